@@ -13,20 +13,33 @@ from askance.stages.scorer.verdicts import Comparison, Verdict
 MAX_SECTIONS = 20
 LEFT, RIGHT = 110, 690
 HEALTHY_ROW, TESTED_ROW = 24, 58
+LEGEND = """<p>Differences come strongest first. In each plot a dot is one run (at most 30 a row), the band is
+what is usual, and the diamond is the value now.</p>"""
 
 
 def write_html(comparison: Comparison, path: Path) -> None:
     differing = comparison.differing()
-    sections = [_section(verdict) for verdict in differing[:MAX_SECTIONS]]
+    sections = [LEGEND] if differing else []
+    sections += [_section(verdict) for verdict in differing[:MAX_SECTIONS]]
     if len(differing) > MAX_SECTIONS:
         sections.append(f"<p>{len(differing) - MAX_SECTIONS:,} more runs differ; --json lists them all.</p>")
     page = Template(files(__package__).joinpath("page.html").read_text("utf-8")).substitute(
         verdict=comparison.verdict, summary=escape(comparison.summary), sections="\n".join(sections)
     )
     try:
+        if _holds_something_else(path):
+            raise AskanceError(f"{path} is there already, and is no HTML page. Give --html another name.")
         path.write_text(page, "utf-8")
     except OSError as error:
         raise AskanceError(f"Cannot write {path}: {error.strerror}.") from None
+
+
+def _holds_something_else(path: Path) -> bool:
+    """`--html runs/*.jsonl` would otherwise write the report over the first run."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return file.read(14).lower() not in (b"", b"<!doctype html")
 
 
 def _section(verdict: Verdict) -> str:
