@@ -8,7 +8,6 @@ import msgspec
 import orjson
 
 from askance.events.decoder import make_decoder
-from askance.scoring.comparison.causes import find_causes
 from askance.scoring.comparison.spread import Spread
 from askance.scoring.tuning import Tuning
 from askance.settings import Settings
@@ -16,6 +15,7 @@ from askance.stages.outbox import Outbox
 from askance.stages.scorer.learning import survey
 from askance.stages.scorer.reference import NO_REFERENCE
 from askance.stages.scorer.setup import Setup
+from askance.stages.scorer.verdicts import compare_watches
 from benchmarks.quality.rig import print_table, read_lines, stream
 from benchmarks.quality.simulations import (
     CHESS_BUGS,
@@ -43,7 +43,8 @@ def report(_folder):
         if path := stream(file):
             healthy[name] = (surveyed((ROOT / "config" / f"{name}.toml").read_text(), [read_lines(path)]), 1)
     rows = ([name, *(false_alarms(*each, n) for n in (5, 10, 50))] for name, each in healthy.items())
-    print_table("Healthy comparisons that differ", ["runs", "5 healthy runs", "10", "50"], rows)
+    title = "Healthy comparisons that differ, and that could not be judged"
+    print_table(title, ["runs", "5 healthy runs", "10", "50"], rows)
 
 
 def surveyed(config, files):
@@ -65,12 +66,14 @@ def spread_of(watches):
     return spread
 
 
+def compared(healthy, watches):
+    return compare_watches((("", watch) for watch in watches), len(watches), healthy, Tuning())
+
+
 def causes(healthy, watches):
-    """As the command judges: the runs together, and then each alone."""
-    if len(watches) == 1:
-        return find_causes(healthy, spread_of(watches), Tuning())
-    alone = (find_causes(healthy, Spread.of(watch), Tuning(), 2 * len(watches)) for watch in watches)
-    return find_causes(healthy, spread_of(watches), Tuning(), 2) or next(filter(None, alone), [])
+    """Those that the command lists first."""
+    differing = compared(healthy, watches).differing()
+    return differing[0].differences if differing else []
 
 
 def factory_rows(healthy):
@@ -100,5 +103,8 @@ def false_alarms(runs, batch, healthy_runs):
     for _ in range(DRAWS):
         drawn = rng.sample(runs, min(len(runs), used + max(10, batch)))
         spread = spread_of(drawn[:used])
-        verdicts += [bool(causes(spread, drawn[at : at + batch])) for at in range(used, len(drawn), batch)]
-    return f"{sum(verdicts) / len(verdicts):.1%}" + ("" if used == healthy_runs else f" (with {used})")
+        verdicts += [
+            compared(spread, drawn[at : at + batch]).verdict for at in range(used, len(drawn), batch)
+        ]
+    different, unjudged = (verdicts.count(each) / len(verdicts) for each in ("different", "unjudged"))
+    return f"{different:.1%}, {unjudged:.1%}" + ("" if used == healthy_runs else f" (with {used})")

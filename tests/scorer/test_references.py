@@ -157,6 +157,71 @@ def test_a_run_that_stops_early_differs(reference, tmp_path):
     assert (done.returncode, done.stdout.split(":")[0]) == (1, "Events in a run")
 
 
+def ending_by_itself(seed, boom=False):
+    """A village that dies out after about 1,000 events, or else goes on to trade for nine times as long."""
+    events = village(950 + 17 * (seed % 8), seed, f"run {seed}")
+    later = village(9000 * boom, seed, f"run {seed}", start=len(events))
+    return events + [event | {"pattern": "trade"} for event in later]
+
+
+@pytest.fixture(scope="module")
+def no_booms(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("no_booms")
+    askance(
+        "learn", write(folder / "runs.jsonl", *map(ending_by_itself, range(8))), "--out", folder / "r.json"
+    )
+    return folder / "r.json"
+
+
+def differs_live(reference, events):
+    alerts = Task(["alerts"], reference=reference).feed(events).finish().opened()
+    return [alert["reason"] for alert in alerts if alert["kind"] == "differs"]
+
+
+def test_a_run_that_outlasts_a_few_healthy_ones_neither_differs_nor_passes(no_booms, tmp_path):
+    boom = ending_by_itself(16, boom=True)
+    done = compare(no_booms, tmp_path, [boom])
+    assert done.returncode == 3
+    assert "longer than the longest of the 8 healthy runs (9,950 events, against 1,069)" in done.stdout
+    assert differs_live(no_booms, boom) == []
+
+
+@pytest.mark.parametrize(
+    ("spoil", "named"),
+    [
+        (lambda events: without("talk", events), "talk"),
+        (lambda events: [e | {"properties": e["properties"] | {"minutes": 500}} for e in events], "minutes"),
+        (lambda events: [e | {"tick": e["tick"] // 10} for e in events], ""),
+        (lambda events: events[:20], "Events in a run"),
+    ],
+    ids=["a pattern vanishes", "a unit is wrong", "busier and no longer", "it ends at once"],
+)
+def test_what_outlasting_cannot_explain_still_differs(no_booms, spoil, named):
+    (reason,) = differs_live(no_booms, spoil(ending_by_itself(16, boom=True)))
+    assert named in reason
+
+
+def test_outlasting_runs_of_a_fixed_length_is_a_difference(reference):
+    (reason,) = differs_live(reference, village(3000))
+    assert reason.startswith("Events in a run")
+
+
+@pytest.mark.parametrize(
+    ("booms", "runs", "code", "said"),
+    [(1, 5, 0, "1 went on far longer"), (2, 3, 3, "too many of the 3 runs"), (4, 4, 1, "4 runs differ")],
+)
+def test_a_batch_differs_when_too_many_outlast_to_be_luck(no_booms, tmp_path, booms, runs, code, said):
+    done = compare(no_booms, tmp_path, [ending_by_itself(20 + at, at < booms) for at in range(runs)])
+    assert done.returncode == code
+    assert said in done.stdout
+
+
+def test_one_long_healthy_run_among_many_vouches_for_another(tmp_path):
+    healthy = [village(2000 if seed == 0 else 200, seed, f"run {seed}") for seed in range(60)]
+    askance("learn", write(tmp_path / "healthy.jsonl", *healthy), "--out", tmp_path / "r.json")
+    assert compare(tmp_path / "r.json", tmp_path, [village(2100, 99)]).returncode == 0
+
+
 def test_too_little_to_judge_never_passes(reference, tmp_path):
     learned = askance(
         "learn", write(tmp_path / "few.jsonl", *healthy_runs(2)), "--out", tmp_path / "few.json"
@@ -175,6 +240,14 @@ def test_users_text_stays_text(reference, tmp_path):
     assert "<img" not in page
     assert "&lt;img src=&quot;x&quot;&gt;$sections" in page
     assert page.count("<svg") == done.stdout.count(": usually")
+
+
+def test_a_report_replaces_a_report_but_never_events(reference, tmp_path):
+    for _ in range(2):
+        assert compare(reference, tmp_path, [village(1000)], "--html", tmp_path / "r.html").returncode == 0
+    done = compare(reference, tmp_path, [village(1000)], "--html", tmp_path / "runs.jsonl")
+    assert (done.returncode, "no HTML page" in done.stderr) == (2, True)
+    assert (tmp_path / "runs.jsonl").read_bytes().count(b"\n") == 1000
 
 
 def test_learn_names_a_bad_line_and_keeps_runs_of_two_files_apart(tmp_path):

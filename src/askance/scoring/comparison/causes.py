@@ -1,10 +1,13 @@
 """Groups differences by their likely cause, and says each in the user's own units."""
 
+from typing import NamedTuple
+
 import msgspec
 
 from askance.scoring.change.subject import Aspect, Subject
 from askance.scoring.change.wording import figure, trait, unscaled
 from askance.scoring.comparison.differences import MEASUREMENTS, Difference, find_differences
+from askance.scoring.comparison.outlasting import despite_length, outlasts
 from askance.scoring.comparison.spread import Spread
 from askance.scoring.tuning import Tuning
 
@@ -37,18 +40,35 @@ class Cause(msgspec.Struct):
         return _show(self.aspect, number)
 
 
+class Findings(NamedTuple):
+    causes: list[Cause]
+    excused: bool
+    """Whether differences were left out because the run outlasted the healthy ones."""
+
+
 def find_causes(healthy: Spread, tested: Spread, tuning: Tuning, comparisons: int = 1) -> list[Cause]:
     """Strongest first. Empty if the runs are like the healthy ones, or if too few of those are known."""
+    return examine(healthy, tested, tuning, comparisons).causes
+
+
+def examine(healthy: Spread, tested: Spread, tuning: Tuning, comparisons: int = 1) -> Findings:
     if healthy.runs < LEAST_HEALTHY_RUNS:
-        return []
+        return Findings([], False)
+    found = find_differences(healthy, tested, comparisons)
+    standing = found = [each for each in found if not each.subject.is_muted("differs", tuning)]
+    if found and outlasts(healthy, tested, comparisons):
+        standing = despite_length(found, healthy, tested, comparisons)
+    return Findings(_grouped(standing), len(standing) < len(found))
+
+
+def _grouped(differences: list[Difference]) -> list[Cause]:
     groups: list[list[Difference]] = []
-    for difference in find_differences(healthy, tested, comparisons):
-        if not difference.subject.is_muted("differs", tuning):
-            group = next((each for each in groups if _go_together(each[0].subject, difference.subject)), None)
-            if group is None:
-                groups.append([difference])
-            else:
-                group.append(difference)
+    for difference in differences:
+        group = next((each for each in groups if _go_together(each[0].subject, difference.subject)), None)
+        if group is None:
+            groups.append([difference])
+        else:
+            group.append(difference)
     return [_cause(lead, others) for lead, *others in groups]
 
 

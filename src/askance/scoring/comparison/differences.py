@@ -49,8 +49,18 @@ def find_differences(healthy: Spread, tested: Spread, comparisons: int = 1) -> l
     quantities = sum(len(context.values) for context in contexts) or 1
     limit = -NormalDist().inv_cdf(FALSE_ALARM_CHANCE / 2 / quantities / comparisons)
     found = [each for context in contexts for value in context.values if (each := context.test(value, limit))]
+    if tested.runs == 1:
+        found = [each for each in found if not _is_a_known_length(each, healthy)]
     # Of two values that mirror each other, the rarer tells the story: failures tripled, not passes dipped.
     return sorted(found, key=lambda each: (-round(each.strength, 6), each.usual, str(each.subject)))
+
+
+def _is_a_known_length(difference: Difference, healthy: Spread) -> bool:
+    """One odd run among many hardly widens their spread, but it shows that a run may be about as long."""
+    if difference.subject.aspect != "run":
+        return False
+    events, reach = healthy.lengths.events, difference.usual_high - difference.usual
+    return any(abs(difference.now - log(max(known, 0.5))) <= reach for known in (events.least, events.most))
 
 
 class _Context:

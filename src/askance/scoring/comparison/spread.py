@@ -10,6 +10,7 @@ import msgspec
 from askance.scoring.change.amounts import Amounts
 from askance.scoring.change.subject import Subject
 from askance.scoring.change.watch import MAX_GAUGES, Watch
+from askance.scoring.comparison.lengths import Lengths
 from askance.scoring.counts import MAX_VALUES, heaviest
 
 EXAMPLE_RUNS = 30
@@ -92,6 +93,7 @@ class Spread(msgspec.Struct):
     runs: int = 0
     events: int = 0
     tallies: dict[str, Tally] = {}
+    lengths: Lengths = msgspec.field(default_factory=Lengths)
 
     @classmethod
     def of(cls, watch: Watch) -> "Spread":
@@ -103,6 +105,7 @@ class Spread(msgspec.Struct):
         """Take in a run whose watch has settled."""
         self.runs += 1
         self.events += watch.events
+        self.lengths.add(watch, first=self.runs == 1)
         for reading in readings_of(watch):
             key = "\x1f".join(part or "" for part in reading.where)
             (self.tallies.get(key) or self.tallies.setdefault(key, Tally(reading.where))).add(reading)
