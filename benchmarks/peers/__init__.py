@@ -3,11 +3,11 @@
 The state stays in memory, and only the stage's journal rows go to the changelog. Restoring is left out.
 """
 
-import gc
 import sys
 
 from askance.cluster.rule_log import committed
 from askance.cluster.topics import changelog_for, group_of
+from askance.memory import collect_seldom
 from askance.settings import load_settings
 from askance.stages import packing
 from askance.stages.agents import make_agent
@@ -29,8 +29,7 @@ class Guest:
         self._outboxes = [Outbox(agent.outputs) for _ in range(settings.kafka.partitions)]
         self.stages = [agent.build(outbox, len(self._outboxes)) for outbox in self._outboxes]
         self._rows = [{} for _ in self.stages]
-        gc.freeze()  # As Askance's own processes do.
-        gc.set_threshold(100_000, 50, 100)
+        collect_seldom()
 
     def take_outputs(self, partition):
         for output, messages in self._outboxes[partition].take().items():

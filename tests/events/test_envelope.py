@@ -86,6 +86,7 @@ def nested(depth):
         ({"pattern": "p", "properties": {f"p{n}": n for n in range(257)}}, "properties: expected object of"),
         ({"pattern": "p", "properties": {"a": [*range(200)], "b": [*range(200)]}}, "properties: 400 values"),
         ({"pattern": "p", "properties": ["n" * 1001 + "=1"]}, "properties: a name is longer"),
+        ({"pattern": "p", "properties": {"n" * 1001: 1}}, "properties: a name is longer"),
     ],
     ids=lambda given: given if isinstance(given, str) else "",
 )

@@ -20,7 +20,7 @@ def settings_with(events=None, **scoring):
 
 def small_journal(size):
     """Makes snapshots come after this many bytes of journal, and not after megabytes."""
-    return patch.multiple(store, FREE_JOURNAL_BYTES=size, BRISK_JOURNAL_BYTES=size, LEAST_SNAPSHOT_BYTES=1)
+    return patch.multiple(store, FREE_JOURNAL_BYTES=size, LEAST_SNAPSHOT_BYTES=1)
 
 
 class Task:

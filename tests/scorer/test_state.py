@@ -1,6 +1,7 @@
 import random
 from unittest.mock import patch
 
+import msgspec
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -102,3 +103,18 @@ def test_a_snapshot_holds_all_that_alerts_need():
             pieces.feed(events[start : start + 170]).restart()
     assert pieces.finish().emitted == whole.emitted
     assert len(whole.opened()) >= 2
+
+
+def test_a_crowd_of_runs_folds_its_sheets_and_says_the_same():
+    events = village(3500) + village(700, 1, start=3500) + village(900, 2)
+    for event in events[3500:4200]:
+        event["properties"]["place"] = "inn"
+    alone, crowded = Task(), Task(partitions=stage.CROWD_RUNS + 1)
+    with small_journal(0):
+        for start in range(0, len(events), 170):
+            alone.feed(events[start : start + 170])
+            crowded.feed(events[start : start + 170], key="v").restart()
+    sheets = msgspec.msgpack.decode(crowded.stored()[b"run/v"])["watch"]["sheets"]
+    assert {type(sheet["gauges"]) for sheet in sheets.values()} == {bytes}
+    assert crowded.finish().emitted == alone.finish().emitted
+    assert alone.opened()

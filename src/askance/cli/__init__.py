@@ -22,6 +22,7 @@ from askance.cli.commands.tail import tail
 from askance.cli.commands.topics import topics
 from askance.cli.commands.worker import worker
 from askance.errors import AskanceError
+from askance.memory import collect_seldom
 
 FAILED = 2
 """The exit code when a command could not do its job. 1 means that it did, and found something."""
@@ -51,6 +52,7 @@ def build_app() -> typer.Typer:
 
 def main() -> None:
     logging.getLogger().addHandler(logging.NullHandler())  # The Kafka clients' retries are not news.
+    collect_seldom()
     try:
         build_app()(prog_name="askance")
     except AskanceError as error:

@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from askance.errors import BadRecord
 from askance.events import values
-from askance.events.envelope import read_envelope
 from askance.events.event import Event, Kind
 from askance.events.mapping import mapped_reader
+from askance.events.unwrapping import read_envelope
 from askance.settings.events import EventSettings
 
 DEFAULT_SIM = "default"

@@ -4,8 +4,7 @@ from enum import IntEnum
 
 import msgspec
 
-Property = str | int | float | list[str]
-"""A category, a finite measurement, or several distinct categories under one name."""
+from askance.scoring.categories import Property
 
 
 class Kind(IntEnum):

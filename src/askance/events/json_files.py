@@ -30,12 +30,12 @@ def split_lines(chunks: Iterator[bytes]) -> Iterator[list[bytes]]:
 
 def read_lines(chunks: Iterator[bytes], reject: Callable[[int, str], None]) -> Iterator[list[Record]]:
     """JSON Lines. Each line stands alone, so a bad one costs nothing but itself."""
-    number = 0
+    number, longest = 0, MAX_RECORD_BYTES + len(b"\r\n")
     for lines in split_lines(chunks):
         batch = []
         for line in lines:
             number += 1
-            if len(line) > MAX_RECORD_BYTES + len(b"\r\n"):
+            if len(line) > longest:
                 reject(number, TOO_LARGE)
             elif value := line.removeprefix(codecs.BOM_UTF8).strip():  # Joined files keep their marks.
                 batch.append(Record(None, value, 0, number))

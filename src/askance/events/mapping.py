@@ -7,9 +7,10 @@ import msgspec
 
 from askance.errors import BadRecord
 from askance.events import values
-from askance.events.event import Event, Kind, Property
+from askance.events.event import Event, Kind
 from askance.events.parsing import parse
 from askance.events.projection import find, projection
+from askance.scoring.categories import Property
 from askance.settings.events import MAX_NAME_LENGTH, MAX_PROPERTIES, EventSettings, Source
 from askance.settings.paths import Steps, parse_path
 

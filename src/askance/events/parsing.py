@@ -5,13 +5,13 @@ import math
 import re
 from collections.abc import Callable
 from itertools import accumulate
-from typing import TypeVar
+from typing import Final, TypeVar
 
 import msgspec
 
 from askance.errors import BadRecord
 
-MAX_DEPTH = 200
+MAX_DEPTH: Final = 200
 """Levels of nesting. Checked here, since the parser's own limit depends on who calls it."""
 
 T = TypeVar("T")

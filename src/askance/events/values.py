@@ -11,7 +11,8 @@ from datetime import UTC, datetime
 from typing import Any
 
 from askance.errors import BadRecord
-from askance.events.event import Kind, Property
+from askance.events.event import Kind
+from askance.scoring.categories import Property
 from askance.settings.events import MAX_NAME_LENGTH, MAX_PROPERTIES
 
 MAX_VALUE_LENGTH = 10_000

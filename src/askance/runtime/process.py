@@ -1,7 +1,6 @@
 """An agent's process. It gets its job over a pipe from the supervisor, and stops when that pipe closes."""
 
 import asyncio
-import gc
 import os
 import signal
 import sys
@@ -12,6 +11,7 @@ import structlog
 import uvloop
 
 from askance.cluster.connection import probe
+from askance.memory import collect_seldom
 from askance.runtime.app import AgentApp
 from askance.runtime.failure import fail_stop, still_alive
 from askance.runtime.logs import configure_logs
@@ -29,9 +29,7 @@ def main() -> None:
     configure_logs(log_level)
     structlog.contextvars.bind_contextvars(agent=job.agent, pid=os.getpid())
     still_alive()
-    # State is millions of long-lived objects without cycles, which the collector would walk too often.
-    gc.freeze()
-    gc.set_threshold(100_000, 50, 100)
+    collect_seldom()
     uvloop.run(_serve(job, supervisor))
 
 

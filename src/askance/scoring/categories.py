@@ -1,11 +1,11 @@
 """Turns an event's properties into categories, which is what count tables hold."""
 
-from functools import cache
 from math import frexp
 from typing import Final
 
-Properties = dict[str, str | int | float | list[str]]
-"""By name: a category, a finite measurement, or several distinct categories."""
+Property = str | int | float | list[str]
+"""A category, a finite measurement, or several distinct categories under one name."""
+Properties = dict[str, Property]
 
 Categories = list[tuple[str, str]]
 
@@ -13,6 +13,7 @@ MAX_SHARED: Final = 65_536
 MAX_SHARED_LENGTH: Final = 128
 
 _shared: Final[dict[str, str]] = {}
+_bins: Final[dict[int, str]] = {}
 
 
 def shared(text: str) -> str:
@@ -43,7 +44,7 @@ def categories(properties: Properties) -> Categories:
             for item in value:
                 pairs.append((name, shared(item)))
         else:
-            pairs.append((name, _bin(frexp(value)[1], value < 0) if value else "0"))
+            pairs.append((name, _bin(value)))
     return pairs
 
 
@@ -51,7 +52,11 @@ def labels(pairs: Categories) -> list[str]:
     return [f"{name}={value}" for name, value in pairs]
 
 
-@cache
-def _bin(exponent: int, negative: bool) -> str:
-    low = 2.0 ** (exponent - 1)
-    return f"{-2 * low:g}..{-low:g}" if negative else f"{low:g}..{2 * low:g}"
+def _bin(value: float) -> str:
+    if not value:
+        return "0"
+    exponent = int(value).bit_length() if 1 <= value < 1e18 else frexp(value)[1]  # The same, but quicker.
+    if (label := _bins.get(key := 2 * exponent + (value < 0))) is None:
+        low = 2.0 ** (exponent - 1)
+        label = _bins[key] = f"{-2 * low:g}..{-low:g}" if value < 0 else f"{low:g}..{2 * low:g}"
+    return label

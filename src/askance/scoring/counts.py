@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from math import log2
 from typing import Final, TypeVar
 
+from librt.vecs import vec
+
 MAX_TOTAL: Final = 16_384
 """A context that has seen more than this is halved, so that it follows a run as it changes."""
 
@@ -18,8 +20,17 @@ MAX_PATTERNS: Final = 1_024
 
 T = TypeVar("T")
 
-_BITS: Final = [log2(count + 1) for count in range(MAX_TOTAL + MAX_PENDING + 2)]
-_MASS: Final = [(count + 1) * bits for count, bits in enumerate(_BITS)]
+_BITS: Final = vec[float]([log2(count + 1) for count in range(MAX_TOTAL + MAX_PENDING + 2)])
+
+
+def mass_of(count: int) -> float:
+    """A value's part in its context's mass: `(count + 1) * log2(count + 1)`."""
+    return (count + 1) * _BITS[count]
+
+
+def excess_bits(count: int, total: int, distinct: int, mass: float) -> float:
+    """For a value seen `count` times, in a context of which the rest is said."""
+    return mass / (total + distinct + 1) - _BITS[count]
 
 
 def halved(counts: dict[str, int]) -> dict[str, int]:
@@ -39,13 +50,16 @@ class Counts:
     counts: dict[str, int] = field(default_factory=dict)
     total: int = 0
 
+    def count(self, value: str) -> int:
+        return self.counts.get(value, 0)
+
     def add(self, value: str) -> None:
-        self.counts[value] = self.counts.get(value, 0) + 1
+        self.counts[value] = self.count(value) + 1
         self.total += 1
 
     def probability(self, value: str) -> float:
         """Laplace-smoothed: `(count + 1) / (total + distinct values)`. The table must not be empty."""
-        return (self.counts.get(value, 0) + 1) / (self.total + len(self.counts))
+        return (self.count(value) + 1) / (self.total + len(self.counts))
 
     def surprise_bits(self, value: str) -> float:
         """`-log2(probability)`, or 0 while the table is empty."""
@@ -54,46 +68,34 @@ class Counts:
 
 @dataclass(slots=True)
 class Context(Counts):
-    """A bounded table that scores values at once and learns them later.
+    """A table that says how surprising each value is, and that its owner keeps bounded by halving it.
 
     A value's excess bits are its surprise less the context's usual surprise. A table full of unique
     ids therefore finds a new one ordinary, and a table of one value does not:
 
     >>> context = Context()
     >>> for _ in range(1000):
-    ...     _ = context.meet("sheep")
-    >>> context.learn()
-    >>> round(context.meet("sheep"), 2), round(context.meet("wolf"), 2)
+    ...     context.add("sheep")
+    >>> round(context.excess_bits(context.count("sheep")), 2), round(context.excess_bits(0), 2)
     (-0.01, 9.96)
     """
 
     mass: float = 0.0
-    """The sum of `(count + 1) * log2(count + 1)` over the values."""
-    usual_bits: float = 0.0
-    pending: list[str] = field(default_factory=list)
 
-    def meet(self, value: str) -> float:
-        """Note a value for the next `learn`, and give its excess bits."""
-        self.pending.append(value)
-        return self.usual_bits - _BITS[self.counts.get(value, 0)]
+    def excess_bits(self, count: int) -> float:
+        """For a value that has been seen so often."""
+        return excess_bits(count, self.total, len(self.counts), self.mass)
 
-    def learn(self) -> None:
-        """Count the pending values. The owner halves the table when it has grown past a cap."""
-        counts, mass = self.counts, self.mass
-        for value in self.pending:
-            count = counts.get(value, 0)
-            counts[value] = count + 1
-            mass += _MASS[count + 1] - _MASS[count]
-        self.total = total = self.total + len(self.pending)
-        self.mass = mass
-        self.usual_bits = mass / (total + len(counts) + 1)
-        self.pending.clear()
+    def add(self, value: str) -> None:
+        count = self.count(value)
+        self.counts[value] = count + 1
+        self.total += 1
+        self.mass += mass_of(count + 1) - mass_of(count)
 
     def halve(self) -> None:
         self.counts = halved(self.counts)
         self.total = sum(self.counts.values())
-        self.mass = sum(_MASS[count] for count in self.counts.values())
-        self.usual_bits = self.mass / (self.total + len(self.counts) + 1)
+        self.mass = sum([mass_of(count) for count in self.counts.values()], 0.0)
 
     def copy(self) -> "Context":
-        return Context(self.counts.copy(), self.total, self.mass, self.usual_bits)
+        return Context(self.counts.copy(), self.total, self.mass)

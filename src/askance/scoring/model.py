@@ -7,35 +7,52 @@ from operator import attrgetter
 from typing import Final
 
 from askance.scoring.categories import Categories, shared
-from askance.scoring.counts import MAX_PATTERNS, MAX_TOTAL, MAX_VALUES, Context, heaviest
-from askance.scoring.profile import Profile
+from askance.scoring.counts import MAX_PATTERNS, MAX_PENDING, MAX_TOTAL, MAX_VALUES, Context, heaviest
+from askance.scoring.profile import Profile, paired
+from askance.scoring.triples import Triples
 
 MAX_CONTEXTS: Final = 16_384
 MAX_CASES: Final = 32_768
 
 START: Final = ""
 """Stands for the pattern before a case's first. No real pattern is empty."""
-_THEN: Final = "\x1f"
-_NO_HISTORY: Final = (START, START + _THEN + START)
+_NO_HISTORY: Final = (START, START)
+_TIE_BITS: Final = 1e-9
+"""Of two parts that differ only by rounding, the simpler is the reason."""
 
 
 class Finding:
     """What the tables say of one event. It holds until they next learn."""
 
-    def __init__(self, previous: str, followers: Context, profile: Profile, counts: list[int]) -> None:
+    def __init__(
+        self, before: str, previous: str, followers: Context, profile: Profile, counts: list[int]
+    ) -> None:
+        self.before = before
         self.previous = previous
+        """The case's last two patterns."""
         self.followers = followers
-        """What follows the case's previous pattern."""
+        """What follows the previous one."""
         self.profile = profile
         self.counts = counts
         """For each of the event's categories."""
         self.rarity_bits = 0.0
         """The sum of the two largest excesses among the event's parts."""
-        self.part = "pattern"
-        """The part with the largest excess, in a few words."""
-        self.context = followers
+        self.context: Context | None = None
+        self.name: str | None = None
         self.value = ""
-        """That part's context, and its value there."""
+        """The part with the largest excess. A triple has no context, and only a property has a name."""
+
+    def part(self) -> str:
+        """The rarest part, in a few words."""
+        if self.name is not None:
+            return f"{self.name}={self.value}"
+        if self.context is not None and self.context is not self.followers:
+            return "pattern"
+        if not self.previous:
+            return "first in its case"
+        if self.context is not None:
+            return f"after {self.previous}"
+        return f"after {self.before}, {self.previous}" if self.before else f"after an opening {self.previous}"
 
 
 @dataclass(slots=True)
@@ -49,67 +66,106 @@ class Model:
     patterns: Context = field(default_factory=Context)
     profiles: dict[str, Profile] = field(default_factory=dict)
     transitions: dict[str, Context] = field(default_factory=dict)
-    """What follows one pattern, or two joined by `_THEN`."""
+    """What follows each pattern."""
+    triples: Triples = field(default_factory=Triples)
     cases: dict[str, tuple[str, str]] = field(default_factory=dict)
-    """Each case's two keys into `transitions`, the longest silent first."""
-    pending_transitions: list[str] = field(default_factory=list)
+    """Each case's last two patterns, the longest silent first."""
     contexts: int = 0
+    pending: list[str] = field(default_factory=list)
+    """For each event that is not yet learned, the previous pattern and its own."""
+    pending_properties: list[str] = field(default_factory=list)
+    """For each of their categories, the pattern, the name and the value."""
+    pending_pairs: list[tuple[str, list[str]]] = field(default_factory=list)
+
+    def descendant(self) -> "Model":
+        """A model that starts from this one, and is to be given it as its `prior`."""
+        return Model(self.patterns.copy(), triples=self.triples.copy())
 
     def score(self, pattern: str, case: str, categories: Categories, prior: "Model") -> Finding:
-        previous, last_two = self.cases.pop(case, _NO_HISTORY)
-        self.cases[shared(case)] = (pattern, shared(previous + _THEN + pattern))
-        followers = self._transition(previous, prior)
-        far_followers = self._transition(last_two, prior)
+        before, previous = self._move_case(case, pattern)
+        followers = self.transitions.get(previous) or self._new_transition(previous, prior)
         profile = self.profiles.get(pattern) or self._new_profile(pattern, prior)
+        self.pending.append(previous)
+        self.pending.append(pattern)
 
-        rarest, rarest_name, rarest_value = self.patterns, "", pattern
-        first, second = rarest.meet(pattern), followers.meet(pattern)
-        if second > first:
+        rarest: Context | None = self.patterns
+        rarest_name: str | None = None
+        rarest_value = pattern
+        first = self.patterns.excess_bits(self.patterns.count(pattern))
+        second = followers.excess_bits(followers.count(pattern))
+        if second > first + _TIE_BITS:
             first, second, rarest = second, first, followers
-        if (bits := far_followers.meet(pattern)) > first:
-            first, second, rarest = bits, first, far_followers
+        if (bits := self.triples.meet(before, previous, pattern)) > first + _TIE_BITS:
+            first, second, rarest = bits, first, None
         elif bits > second:
             second = bits
 
         counts: list[int] = []
+        pending = self.pending_properties
         for name, value in categories:
             context = profile.properties.get(name) or self._new_property(profile, name)
-            counts.append(context.counts.get(value, 0))
-            if (bits := context.meet(value)) > first:
+            pending.append(pattern)
+            pending.append(name)
+            pending.append(value)
+            counts.append(count := context.count(value))
+            if (bits := context.excess_bits(count)) > first + _TIE_BITS:
                 first, second, rarest, rarest_name, rarest_value = bits, first, context, name, value
             elif bits > second:
                 second = bits
 
-        finding = Finding(previous, followers, profile, counts)
-        finding.rarity_bits, finding.context, finding.value = first + second, rarest, rarest_value
-        if rarest is followers or rarest is far_followers:
-            finding.part = _after(previous if rarest is followers else last_two)
-        elif rarest is not self.patterns:
-            finding.part = f"{rarest_name}={rarest_value}"
+        finding = Finding(before, previous, followers, profile, counts)
+        finding.rarity_bits = first + second
+        finding.context, finding.name, finding.value = rarest, rarest_name, rarest_value
         return finding
+
+    def seen(self, finding: Finding) -> tuple[int, int]:
+        """How often a finding's rarest part has come before, and in how many chances."""
+        if (context := finding.context) is None:
+            return self.triples.seen(finding.before, finding.previous, finding.value)
+        return context.count(finding.value), context.total
+
+    def note_pairs(self, pattern: str, categories: Categories) -> None:
+        """Have an event's pairs of properties learned too, for PMI."""
+        self.pending_pairs.append((pattern, paired(categories)))
+
+    def is_overdue(self) -> bool:
+        """Whether so much is pending that it must be learned now."""
+        return len(self.pending) >= 2 * MAX_PENDING or self.contexts > MAX_CONTEXTS
 
     def learn(self, caps: Counter[str]) -> dict[str, int]:
         """Count every event scored since the last call, and say how many each pattern had."""
         matches: dict[str, int] = {}
-        for pattern in self.patterns.pending:
+        pending, properties = self.pending, self.pending_properties
+        for at in range(0, len(pending), 2):
+            previous, pattern = pending[at], pending[at + 1]
             matches[pattern] = matches.get(pattern, 0) + 1
+            _add_bounded(self.patterns, pattern)
+            _add_bounded(self.transitions[previous], pattern)
+        for at in range(0, len(properties), 3):
+            self.profiles[properties[at]].properties[properties[at + 1]].add(properties[at + 2])
+        for pattern, labels in self.pending_pairs:
+            self.profiles[pattern].add_pairs(labels)
+        self.pending, self.pending_properties, self.pending_pairs = [], [], []
         for pattern, count in matches.items():
             self.profiles[pattern].learn(count, caps)
-        _learn_bounded(self.patterns)
-        for key in self.pending_transitions:
-            _learn_bounded(self.transitions[key])
-        self.pending_transitions.clear()
+        self.triples.learn(caps)
         self._keep_bounds(caps)
         return matches
 
-    def _transition(self, key: str, prior: "Model") -> Context:
-        """The context that is about to meet a pattern."""
-        if (context := self.transitions.get(key)) is None:
-            known = prior.transitions.get(key)
-            context = self.transitions[key] = known.copy() if known else Context()
-            self.contexts += 1
-        if not context.pending:
-            self.pending_transitions.append(key)
+    def _move_case(self, case: str, pattern: str) -> tuple[str, str]:
+        """Note a case's latest pattern, and give the two before it."""
+        cases = self.cases
+        if (history := cases.get(case)) is None:
+            history, case = _NO_HISTORY, shared(case)
+        elif len(cases) > MAX_CASES // 2:  # Their order matters only as the cap nears.
+            del cases[case]
+        cases[case] = (history[1], pattern)
+        return history
+
+    def _new_transition(self, previous: str, prior: "Model") -> Context:
+        known = prior.transitions.get(previous)
+        context = self.transitions[previous] = known.copy() if known else Context()
+        self.contexts += 1
         return context
 
     def _new_profile(self, pattern: str, prior: "Model") -> Profile:
@@ -130,6 +186,8 @@ class Model:
         if len(self.profiles) > MAX_PATTERNS:
             caps["patterns"] += 1
             self.profiles = heaviest(self.profiles, attrgetter("matches"), MAX_PATTERNS * 3 // 4)
+            for previous in self.transitions.keys() - self.profiles.keys() - {START}:
+                del self.transitions[previous]
             self._count_contexts()
         if self.contexts > MAX_CONTEXTS:
             caps["contexts"] += 1
@@ -147,13 +205,7 @@ class Model:
         self.contexts = len(self.transitions) + sum(len(each.properties) for each in self.profiles.values())
 
 
-def _learn_bounded(context: Context) -> None:
-    context.learn()
+def _add_bounded(context: Context, value: str) -> None:
+    context.add(value)
     while context.total > MAX_TOTAL or len(context.counts) > MAX_VALUES:
         context.halve()
-
-
-def _after(key: str) -> str:
-    if key in _NO_HISTORY:
-        return "first in its case"
-    return "after an opening " + key[1:] if key[0] == _THEN else "after " + key.replace(_THEN, ", ")

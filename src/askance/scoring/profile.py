@@ -19,54 +19,48 @@ class Profile:
     properties: dict[str, Context] = field(default_factory=dict)
     matches: int = 0
     vocabulary: int = 0
-    pairs: pmi.Pairs = field(default_factory=pmi.Pairs)
-    pending_pairs: list[list[str]] = field(default_factory=list)
+    pairs: pmi.Pairs | None = None
 
     def frequencies(self, counts: list[int], of: Categories, pmi_correction: bool) -> list[float]:
         """StU's frequencies for an event's categories, given their counts."""
         if not self.vocabulary + self.matches:
             return []
         frequencies = property_frequencies(counts, self.matches, self.vocabulary)
-        if pmi_correction:
-            pmi.correct(frequencies, labels(of)[:MAX_PAIRED_PROPERTIES], counts, self.pairs, self.matches)
+        if pmi_correction and self.pairs:
+            pmi.correct(frequencies, paired(of), counts, self.pairs, self.matches)
         return frequencies
 
-    def meet_pairs(self, of: Categories) -> None:
-        self.pending_pairs.append(labels(of)[:MAX_PAIRED_PROPERTIES])
-
     def learn(self, matches: int, caps: Counter[str]) -> None:
-        """Count what is pending, which came from this many matches."""
+        """Call when the properties of this many matches have been added."""
         self.matches += matches
-        vocabulary = 0
-        for context in self.properties.values():
-            if context.pending:
-                context.learn()
-                while len(context.counts) > MAX_VALUES:
-                    caps["values"] += 1
-                    context.halve()
-            vocabulary += len(context.counts)
-        self.vocabulary = vocabulary
-        if self.pending_pairs:
-            self._learn_pairs(caps)
         if self.matches > MAX_TOTAL:
             self._halve()
+        while self.pairs and self.pairs.size > MAX_PAIRS:
+            caps["pairs"] += 1
+            self.pairs.halve()
+        self.vocabulary = 0
+        for context in self.properties.values():
+            while len(context.counts) > MAX_VALUES:
+                caps["values"] += 1
+                context.halve()
+            self.vocabulary += len(context.counts)
+
+    def add_pairs(self, properties: list[str]) -> None:
+        self.pairs = self.pairs or pmi.Pairs()
+        self.pairs.add(properties)
 
     def copy(self) -> "Profile":
         properties = {name: context.copy() for name, context in self.properties.items()}
-        return Profile(properties, self.matches, self.vocabulary, self.pairs.copy())
-
-    def _learn_pairs(self, caps: Counter[str]) -> None:
-        for properties in self.pending_pairs:
-            self.pairs.add(properties)
-        self.pending_pairs.clear()
-        while self.pairs.size > MAX_PAIRS:
-            caps["pairs"] += 1
-            self.pairs.halve()
+        return Profile(properties, self.matches, self.vocabulary, self.pairs.copy() if self.pairs else None)
 
     def _halve(self) -> None:
         """All at once, or frequencies would pass 1."""
         self.matches //= 2
-        self.pairs.halve()
+        if self.pairs:
+            self.pairs.halve()
         for context in self.properties.values():
             context.halve()
-        self.vocabulary = sum(len(context.counts) for context in self.properties.values())
+
+
+def paired(categories: Categories) -> list[str]:
+    return labels(categories[:MAX_PAIRED_PROPERTIES])

@@ -1,8 +1,9 @@
 """Turns rarity in bits into "one in N", by what the run's recent events scored."""
 
 from dataclasses import dataclass, field
-from itertools import accumulate, zip_longest
 from typing import Final
+
+from librt.vecs import extend, vec
 
 BINS_A_BIT: Final = 16
 LOWEST_BITS: Final = -2
@@ -22,7 +23,7 @@ class Rarities:
     (1.0, 100.0, 1000.0)
     """
 
-    at_or_above: list[float] = field(default_factory=list)
+    at_or_above: vec[float] = field(default_factory=lambda: vec[float]())
     pending: list[int] = field(default_factory=list)
 
     def one_in(self, bits: float) -> float | None:
@@ -32,17 +33,18 @@ class Rarities:
         weights = self.at_or_above
         if index < len(weights):
             return (1 + weights[0]) / (1 + weights[index])
-        return 1 + weights[0] if weights else None
+        return 1 + weights[0] if len(weights) else None
 
     def learn(self, half_life_events: float) -> None:
         if len(self.pending) < LEAST_BATCH:
             return
-        bins = [0] * (max(self.pending) + 1)
+        bins = [0] * max(len(self.at_or_above), max(self.pending) + 1)
         for index in self.pending:
             bins[index] += 1
-        fresh = list(accumulate(reversed(bins)))[::-1]
-        decay = 0.5 ** (len(self.pending) / half_life_events)
-        self.at_or_above = [
-            old * decay + new for old, new in zip_longest(self.at_or_above, fresh, fillvalue=0)
-        ]
-        self.pending.clear()
+        weights = extend(self.at_or_above, [0.0] * (len(bins) - len(self.at_or_above)))
+        decay: float = 0.5 ** (len(self.pending) / half_life_events)
+        fresh = 0
+        for index in range(len(bins) - 1, -1, -1):
+            fresh += bins[index]
+            weights[index] = weights[index] * decay + fresh
+        self.at_or_above, self.pending = weights, []

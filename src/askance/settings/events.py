@@ -1,13 +1,13 @@
 """`[events]`: where each part of an event sits in the user's own JSON."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Final, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, Field, StringConstraints, model_validator
 
 from askance.settings.paths import parse_path
 from askance.settings.section import Section
 
-MAX_NAME_LENGTH = 1_000
+MAX_NAME_LENGTH: Final = 1_000
 """Characters in a sim, a pattern, a case, an id or a property's name."""
 MAX_PROPERTIES = 256
 """Property values in one event."""

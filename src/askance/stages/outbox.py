@@ -2,18 +2,19 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from typing import Final
 
 import msgspec
 
 from askance.settings.kafka import Role
 
-MAX_OUTPUT_BYTES = 1_000_000
+MAX_OUTPUT_BYTES: Final = 1_000_000
 """Kafka's default limit for a batch, less its overhead."""
 
 Message = tuple[bytes | None, bytes | None]
 """A key and a value."""
 
-_encode = msgspec.json.Encoder().encode
+_encode: Final = msgspec.json.Encoder().encode
 
 
 class OutputTooLarge(Exception):

@@ -1,90 +1,64 @@
-"""Everything that is watched about one pattern's events, apart from their rate."""
+"""One pattern's gauges, and the events that wait for their next look."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
-from math import asinh
-from typing import Final
+from typing import Any, Final
+
+import msgspec
+from cramjam import zstd
 
 from askance.scoring.categories import Properties, shared
-from askance.scoring.change.amounts import Amounts
-from askance.scoring.change.aspects import NUMBER, PRESENCE, TRANSITION, VALUE
 from askance.scoring.change.chart import STEP_EVENTS, Look
-from askance.scoring.change.shares import Shares
-from askance.scoring.change.subject import NUMERIC, Subject
+from askance.scoring.change.gauges import Gauges
+from askance.scoring.change.layout import load_gauges
+from askance.scoring.storing import encode
 
 LEAST_TO_LOOK: Final = 8
 PLENTY_TO_LOOK: Final = 40
-MAX_NAMES: Final = 256
-"""Properties of each sort that are watched for one pattern. Later ones are not."""
-
-Gauge = Shares | Amounts
 
 
 @dataclass(slots=True)
 class Sheet:
-    previous: Shares = field(default_factory=Shares)
-    """The pattern before this one in its case. A case's first event is no trial, as those dwindle."""
-    names: Shares = field(default_factory=Shares)
-    """Which properties the events have. Its trials count this pattern's events."""
-    values: dict[str, Shares] = field(default_factory=dict)
-    numbers: dict[str, Amounts] = field(default_factory=dict)
+    """An event is only noted here. So between looks the gauges stay out of the cache, and can be folded."""
+
+    gauges: Gauges | bytes = b""
+    """As bytes they are folded, or not made yet."""
+    notes: list[Any] = field(default_factory=list)
+    """The arguments for `Gauges.add`: a name, a value, a name, and so on."""
+    waiting: int = 0
+    """The events that the notes come from."""
     looked_at: int = 0
 
     def add(self, previous: str, properties: Properties) -> None:
-        self.names.fresh_trials += 1
+        self.waiting += 1
+        notes = self.notes
         if previous:
-            shares = self.previous
-            shares.fresh_trials += 1
-            fresh = shares.fresh
-            fresh[previous] = fresh.get(previous, 0) + 1
+            notes.append(None)
+            notes.append(previous)
         for name, value in properties.items():
-            if isinstance(value, str):
-                shares = self.values.get(name) or self._new_values(name)
-                shares.fresh_trials += 1
-                fresh = shares.fresh
-                fresh[shared(value)] = fresh.get(value, 0) + 1
-            elif isinstance(value, list):
-                shares = self.values.get(name) or self._new_values(name)
-                shares.fresh_trials += 1
-                for item in value:
-                    shares.fresh[item] = shares.fresh.get(item, 0) + 1
-            else:
-                # asinh is a logarithm that also takes zero and negative numbers.
-                (self.numbers.get(name) or self._new_numbers(name)).fresh.append(asinh(value))
+            notes.append(name)
+            notes.append(shared(value) if isinstance(value, str) else value)
 
     def is_due(self, now: int) -> bool:
         """A look costs the same however little it has to look at."""
-        fresh = self.names.fresh_trials
-        return fresh >= PLENTY_TO_LOOK or (fresh >= LEAST_TO_LOOK and now - self.looked_at >= 2 * STEP_EVENTS)
+        has_rested = now - self.looked_at >= 2 * STEP_EVENTS
+        return self.waiting >= (LEAST_TO_LOOK if has_rested else PLENTY_TO_LOOK)
 
     def look(self, pattern: str, known: "Sheet", look: Look) -> None:
-        """Judge the fresh events, and then add them to the past."""
-        present, self.looked_at = self.names.fresh, look.now
-        for name, shares in self.values.items():
-            if shares.fresh_trials:
-                present[name] = shares.fresh_trials
-                shares.look(VALUE, pattern, name, known.values.get(name), look)
-        for name, amounts in self.numbers.items():
-            if amounts.fresh:
-                present[shared(name + NUMERIC)] = len(amounts.fresh)
-                amounts.look(NUMBER, known.numbers.get(name), look)
-        self.names.look(PRESENCE, pattern, None, known.names, look)
-        if self.previous.fresh_trials:
-            self.previous.look(TRANSITION, pattern, None, known.previous, look)
+        """Judge the waiting events, and then add them to the past."""
+        gauges, notes = self.open(), self.notes
+        for at in range(0, len(notes), 2):
+            gauges.add(notes[at], notes[at + 1])
+        gauges.look(pattern, self.waiting, known.open(), look)
+        self.notes, self.waiting, self.looked_at = [], 0, look.now
 
-    def gauges(self, pattern: str) -> Iterator[tuple[Subject, Gauge]]:
-        yield Subject("transition", pattern), self.previous
-        yield Subject("presence", pattern), self.names
-        for name, shares in self.values.items():
-            yield Subject("value", pattern, name), shares
-        for name, amounts in self.numbers.items():
-            yield Subject("number", pattern, name), amounts
+    def open(self) -> Gauges:
+        gauges = self.gauges
+        if isinstance(gauges, bytes):
+            gauges = load_gauges(msgspec.msgpack.decode(zstd.decompress(gauges))) if gauges else Gauges()
+            self.gauges = gauges
+        return gauges
 
-    def size(self) -> int:
-        return 2 + len(self.values) + len(self.numbers)
-
-    def _new_values(self, name: str) -> Shares:
-        return self.values.setdefault(name, Shares()) if len(self.values) < MAX_NAMES else Shares()
-
-    def _new_numbers(self, name: str) -> Amounts:
-        return self.numbers.setdefault(name, Amounts()) if len(self.numbers) < MAX_NAMES else Amounts()
+    def fold(self) -> None:
+        """Keep the gauges in a tenth of the memory, until they are next opened."""
+        if isinstance(self.gauges, Gauges):
+            self.gauges = bytes(zstd.compress(encode(self.gauges), level=1))

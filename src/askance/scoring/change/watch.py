@@ -9,9 +9,10 @@ from askance.scoring.categories import Properties
 from askance.scoring.change.amounts import Amounts
 from askance.scoring.change.aspects import RATE
 from askance.scoring.change.chart import STEP_EVENTS, Chart, Excursion, Look, Records
+from askance.scoring.change.gauges import Gauge
 from askance.scoring.change.pacing import Baselines, Tempo
 from askance.scoring.change.shares import Shares
-from askance.scoring.change.sheet import MAX_NAMES, Gauge, Sheet
+from askance.scoring.change.sheet import Sheet
 from askance.scoring.change.subject import Subject, subject_of
 from askance.scoring.counts import MAX_PATTERNS, heaviest
 
@@ -78,7 +79,7 @@ class Watch:
         """Add all that is fresh to the counts, as a run ends. Nothing is alerted of."""
         look = self.begin_look(known, surveying=True)
         for pattern, sheet in self.sheets.items():
-            if sheet.names.fresh_trials:
+            if sheet.waiting:
                 sheet.look(pattern, known.sheets.get(pattern, _UNKNOWN), look)
         self._look_at_patterns(known, look)
 
@@ -105,7 +106,8 @@ class Watch:
         yield _RATES, self.patterns
         yield Subject("tempo"), self.tempo.amounts
         for pattern, sheet in self.sheets.items():
-            yield from sheet.gauges(pattern)
+            if sheet.gauges:
+                yield from sheet.open().listed(pattern)
 
     def excursions(self) -> Iterator[tuple[Subject, int, Excursion]]:
         """Each one under way, with the index of its suspicion."""
@@ -121,22 +123,19 @@ class Watch:
                     yield subject, index, excursion
 
     def chart(self, subject: Subject) -> Chart | None:
-        pattern, name, value = subject.pattern or "", subject.property or "", subject.value or ""
-        sheet = self.sheets.get(pattern, _UNKNOWN)
+        pattern = subject.pattern or ""
         match subject.aspect:
             case "rate":
                 return self.patterns.charts.get(pattern)
             case "baseline":
                 return self.baselines.charts.get(pattern)
-            case "transition":
-                return sheet.previous.charts.get(value)
-            case "presence":
-                return sheet.names.charts.get(name + value)
-            case "value":
-                return sheet.values[name].charts.get(value) if name in sheet.values else None
-            case "number":
-                return sheet.numbers[name].chart if name in sheet.numbers else None
-        return self.tempo.amounts.chart
+            case "tempo":
+                return self.tempo.amounts.chart
+        return self.sheets.get(pattern, _UNKNOWN).open().chart(subject)
+
+    def fold(self) -> None:
+        for sheet in self.sheets.values():
+            sheet.fold()
 
     def _new_sheet(self, pattern: str) -> Sheet:
         sheet = self.sheets[pattern] = Sheet()
@@ -157,9 +156,9 @@ class Watch:
         if look.forgetting:
             for records in self._all_records():
                 records[:] = [record * RECORD_KEPT for record in records]
-        if any(MAX_NAMES in (len(sheet.values), len(sheet.numbers)) for sheet in self.sheets.values()):
+        if any(sheet.open().is_full() for sheet in self.sheets.values() if sheet.gauges):
             caps["properties"] += 1
-        while sum(sheet.size() for sheet in self.sheets.values()) > MAX_GAUGES:
+        while sum(sheet.open().size() for sheet in self.sheets.values() if sheet.gauges) > MAX_GAUGES:
             caps["contexts"] += 1
             self._drop_light_sheets()
 
@@ -172,4 +171,4 @@ class Watch:
 
 
 def _events_of(sheet: Sheet) -> int:
-    return sheet.names.trials + sheet.names.fresh_trials
+    return sheet.waiting + (sheet.open().names.trials if sheet.gauges else 0)

@@ -1,38 +1,19 @@
 """The journal: every entry that changed a run, in pages of one checkpoint each."""
 
-from collections.abc import Iterator
+from typing import Final
 
 import msgspec
 
-from askance.events.event import Event
+from askance.scoring.storing import encode
 from askance.scoring.tuning import Tuning
+from askance.stages.scorer.page import Entry, Page
 
-CHUNK_ENTRIES = 256
+CHUNK_ENTRIES: Final = 256
 """Entries are encoded this many at a time, while they are still in the processor's cache."""
-
-Entry = Event | str
-"""An event, or the name of a run that was found stalled."""
-
-_encode = msgspec.msgpack.Encoder().encode
-_decode_chunk = msgspec.msgpack.Decoder(tuple[list[Entry], list[int]]).decode
 
 
 def sim_of(entry: Entry) -> str:
     return entry if isinstance(entry, str) else entry.sim
-
-
-class Page(msgspec.Struct):
-    first: int
-    """The position of its first entry. Positions count a task's entries from 1."""
-    tuning: Tuning
-    reference: str
-    """The digest of the reference for runs that start in this page."""
-    chunks: list[msgspec.Raw]
-    """Each is a list of entries and a list of their timestamps."""
-
-    def entries(self) -> Iterator[tuple[Entry, int]]:
-        for chunk in self.chunks:
-            yield from zip(*_decode_chunk(chunk), strict=True)
 
 
 class Journal:
@@ -65,6 +46,7 @@ class Journal:
 
     def _encode_chunk(self) -> None:
         if self._entries:
-            self._page.chunks.append(msgspec.Raw(_encode((self._entries, self._timestamps))))
-            self._sims |= {entry if isinstance(entry, str) else entry.sim: None for entry in self._entries}
+            self._page.chunks.append(msgspec.Raw(encode((self._entries, self._timestamps))))
+            for entry in self._entries:
+                self._sims[sim_of(entry)] = None
             self._entries, self._timestamps = [], []

@@ -104,6 +104,6 @@ def _learn_usual(recordings: Recordings, setup: Setup) -> Reference:
         reference.watch.tempo.tick = None
     reference.watch.settle(NO_REFERENCE.reference.watch)
     reference.watch.keep_only_counts()
-    reference.events, reference.rarities = reference.watch.events, rarities.at_or_above
+    reference.events, reference.rarities = reference.watch.events, list(rarities.at_or_above)
     reference.baselines = {pattern: count / windows for pattern, count in matches.most_common(MAX_PATTERNS)}
     return reference

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Raw, Struct
 
-from askance.events.event import Property
+from askance.scoring.categories import Property
 from askance.scoring.change.subject import Aspect
 from askance.settings.scoring import AlertKind
 

@@ -72,7 +72,7 @@ def load_reference(path: Path | None, settings: Settings) -> Edition:
 
 
 def encode_reference(reference: Reference) -> bytes:
-    content = msgspec.json.decode(msgspec.json.encode(reference))
+    content = msgspec.json.decode(msgspec.json.encode(reference, enc_hook=list))
     return msgspec.json.encode(content | {"checksum": _checksum(content)}) + b"\n"
 
 

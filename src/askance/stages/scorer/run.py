@@ -3,13 +3,14 @@
 from typing import Final
 
 import msgspec
+from librt.vecs import vec
 
 from askance.events.event import Event, Kind
 from askance.events.parsing import repeatable
 from askance.scoring.aggregation import NO_DATA, confidence
 from askance.scoring.categories import Categories, categories, labels, shared
-from askance.scoring.counts import MAX_PATTERNS, MAX_PENDING, heaviest
-from askance.scoring.model import MAX_CONTEXTS, Finding, Model
+from askance.scoring.counts import MAX_PATTERNS, heaviest
+from askance.scoring.model import Finding
 from askance.scoring.rarities import Rarities
 from askance.scoring.stu import rarest_first
 from askance.stages.scorer.alarm import Alarm
@@ -39,7 +40,7 @@ class Run:
     @classmethod
     def start(cls, sim: str, edition: Edition, setup: Setup) -> "Run":
         reference = edition.reference
-        model, rarities = Model(reference.model.patterns.copy()), Rarities(reference.rarities)
+        model, rarities = reference.model.descendant(), Rarities(vec[float](reference.rarities))
         return cls(RunState(sim, edition.digest, model, rarities), edition, setup)
 
     def take(self, event: Event, ts: int, raw: bytes | None) -> None:
@@ -75,21 +76,24 @@ class Run:
         state, setup, model = self.state, self._setup, self.state.model
         state.id = event.id
         event.pattern = pattern = shared(event.pattern)
-        parts = categories(event.properties)
+        properties = event.properties
+        parts = categories(properties)
         finding = model.score(pattern, event.case or "", parts, self._reference.model)
         one_in = state.rarities.one_in(finding.rarity_bits)
         if setup.pmi_correction:
-            finding.profile.meet_pairs(parts)
+            model.note_pairs(pattern, parts)
         if setup.wants_scores:
             setup.outbox.emit("scores", self.key, self._record(event, late, parts, finding, one_in))
         if one_in is not None and one_in >= setup.highlight_one_in:
             self._highlight(self._record(event, late, parts, finding, one_in), parts, finding, raw)
         state.seq += 1
-        if state.watch.add(pattern, finding.previous, event.properties):
+        if state.watch.add(pattern, finding.previous, properties):
             self.alarm.step()
+            if setup.crowded:
+                state.watch.fold()
         if state.seq - state.window_start == setup.window_events:
             self._close_window(1)
-        elif len(model.patterns.pending) == MAX_PENDING or model.contexts > MAX_CONTEXTS:
+        elif model.is_overdue():
             self._learn_early()
 
     def _record(
@@ -117,20 +121,20 @@ class Run:
             finding.followers.surprise_bits(pattern) if finding.previous else 0.0,
             finding.rarity_bits,
             one_in,
-            finding.part,
+            finding.part(),
         )
 
     def _highlight(self, score: Score, parts: Categories, finding: Finding, raw: bytes | None) -> None:
-        if (seen := (score.pattern, finding.part)) in self.state.highlighted:
+        if (seen := (score.pattern, score.reason)) in self.state.highlighted:
             return
         self.state.highlighted.append(seen)
         if raw is None or not self._setup.outbox.wants("highlights"):
             return
         frequencies = finding.profile.frequencies(finding.counts, parts, self._setup.pmi_correction)
         listed = rarest_first(labels(parts), frequencies) if frequencies else []
-        times = finding.context.counts.get(finding.value, 0)
-        subject = score.pattern if finding.part == "pattern" else f"{score.pattern}, {finding.part}"
-        score.reason = f"{subject}: seen before in {times:,} of {finding.context.total:,} chances"
+        times, chances = self.state.model.seen(finding)
+        subject = score.pattern if score.reason == "pattern" else f"{score.pattern}, {score.reason}"
+        score.reason = f"{subject}: seen before in {times:,} of {chances:,} chances"
         one_line = repeatable(msgspec.json.format(raw, indent=-1))
         record = Highlight(**msgspec.structs.asdict(score), property_frequencies=listed, event=one_line)
         self._setup.outbox.emit("highlights", self.key, record)

@@ -18,6 +18,8 @@ class Setup:
     def __init__(self, settings: ScoringSettings, outbox: Outbox, surveying: bool = False) -> None:
         self.surveying = surveying
         """Runs are taken for healthy, and their charts forget nothing."""
+        self.crowded = False
+        """There are so many runs that each should save memory, at some cost in time."""
         self.window_events = settings.events_a_window
         self.window_ticks = settings.window_ticks
         self.use(tuning_of(settings), outbox)

@@ -11,7 +11,8 @@ from askance.events.unseen import UnseenFields
 from askance.settings import Settings
 from askance.settings.kafka import Role
 from askance.stages.outbox import Outbox
-from askance.stages.scorer.journal import Entry, Journal, Page, sim_of
+from askance.stages.scorer.journal import Journal, sim_of
+from askance.stages.scorer.page import Entry, Page
 from askance.stages.scorer.reference import Edition, load_reference
 from askance.stages.scorer.run import Run
 from askance.stages.scorer.setup import Setup
@@ -23,6 +24,8 @@ OUTPUTS: tuple[Role, ...] = ("scores", "windows", "highlights", "alerts")
 
 MAX_RUNS: Final = 20_000
 """Live runs in one task. Beyond it, those that have been silent the longest are retired."""
+CROWD_RUNS: Final = 2_000
+"""With more live runs than this, as one partition's share suggests, their sheets are kept folded."""
 
 _END: Final = Kind.END
 _ENDINGS: Final = (Kind.LAST_MATCH, Kind.END)
@@ -35,28 +38,29 @@ class Scorer(Stage):
         self._settings = settings
         self._decode = make_decoder(settings.events)
         self._unseen = UnseenFields(settings.events)
-        self._must_be_keyed = partitions > 1
+        self._partitions = partitions
         self._edition = load_reference(settings.scoring.reference, settings)
         self._setup = Setup(settings.scoring, outbox)
         self._journal = Journal(self._setup.tuning, self._edition.digest)
-        self._store = Store(self._edition)
+        self._store = Store(self._edition, partitions)
         self._silences = Silences()
         self._runs: dict[str, Run] = {}
 
     def process(self, record: Record) -> None:
-        event = self._decode(record.key, record.value)
+        key, value, ts = record.key, record.value, record.timestamp
+        event = self._decode(key, value)
         run = self._runs.get(event.sim)
-        if self._must_be_keyed and record.key != (run.key if run else event.sim.encode()):
-            raise _wrong_key(record.key, event.sim)
+        if self._partitions > 1 and key != (run.key if run else event.sim.encode()):
+            raise _wrong_key(key, event.sim)
         if self._unseen.looking:
-            self._unseen.look(record.value)
+            self._unseen.look(value)
         if run is None:
             if event.kind is _END:
                 return
             self._make_room()
             run = self._start(event.sim, self._edition)
-        run.state.position = self._journal.add(event, record.timestamp)
-        run.take(event, record.timestamp, record.value)
+        run.state.position = self._journal.add(event, ts)
+        run.take(event, ts, value)
         if event.kind in _ENDINGS:
             self._runs.pop(event.sim).end()
 
@@ -82,6 +86,7 @@ class Scorer(Stage):
         return self._settings.events.identity() | self._settings.scoring.identity()
 
     def changed_rows(self) -> RowChanges:
+        self._note_crowding()
         written = self._journal.turn_page()
         return self._store.save(*written, self._runs) if written else {}
 
@@ -89,6 +94,7 @@ class Scorer(Stage):
         states, pages = self._store.open(rows)
         editions = self._store.editions
         self._runs = {state.sim: Run(state, editions[state.reference], self._setup) for state in states}
+        self._note_crowding()
         position = max((state.position for state in states), default=0)
         tuning, outbox = self._setup.tuning, self._setup.outbox
         for page in pages:
@@ -126,7 +132,11 @@ class Scorer(Stage):
 
     def _start(self, sim: str, edition: Edition) -> Run:
         run = self._runs[sim] = Run.start(sim, edition, self._setup)
+        self._note_crowding()
         return run
+
+    def _note_crowding(self) -> None:
+        self._setup.crowded = len(self._runs) * self._partitions > CROWD_RUNS
 
     def _end(self, run: Run, finished: bool) -> None:
         self._journal.add(Event(run.state.sim, _END), run.state.ts)

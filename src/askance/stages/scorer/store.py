@@ -1,6 +1,6 @@
 """Which rows a task keeps: journal pages, snapshots of runs, and the references that those need.
 
-A checkpoint costs one page. Once the pages outweigh the snapshots, the runs with the oldest unsaved
+A checkpoint costs one page. Once the pages outgrow their allowance, the runs with the oldest unsaved
 entries are snapshotted, a few at each checkpoint, and the pages that no run needs any more are dropped.
 So restoring takes time in proportion to the live runs, whatever traffic came before.
 """
@@ -12,8 +12,9 @@ from typing import NamedTuple
 
 import msgspec
 
-from askance.stages.scorer.journal import Page
+from askance.scoring.storing import encode
 from askance.stages.scorer.layout import load_run
+from askance.stages.scorer.page import Page
 from askance.stages.scorer.reference import NO_REFERENCE, Edition, parse_reference
 from askance.stages.scorer.run import Run
 from askance.stages.scorer.state import RunState
@@ -21,15 +22,14 @@ from askance.stages.stage import RowChanges, Rows
 
 PAGE, SNAPSHOT, REFERENCE = b"journal/", b"run/", b"reference/"
 
-FREE_JOURNAL_BYTES = 4_000_000
-"""A journal this small replays in a moment, however little the snapshots weigh."""
-BRISK_JOURNAL_BYTES = 24_000_000
-"""This much replays in a few seconds. Up to here, the journal may weigh twice what the snapshots do."""
+FREE_JOURNAL_BYTES = 16_000_000
+"""Over all partitions. This much replays in about a second, however little the snapshots weigh."""
+JOURNAL_OF_SNAPSHOTS = 0.2
+"""A journal of this weight replays in about the time that the snapshots take to load."""
 MAX_PAGES = 4_096
 LEAST_SNAPSHOT_BYTES = 256_000
-"""What a checkpoint may always spend on snapshots. A large page allows twice its own size."""
+"""What a checkpoint may always spend on snapshots. A large page allows enough to catch up with it."""
 
-_encode = msgspec.msgpack.Encoder().encode
 _decode_page = msgspec.msgpack.Decoder(Page).decode
 
 
@@ -43,7 +43,8 @@ class _Kept(NamedTuple):
 
 
 class Store:
-    def __init__(self, current: Edition) -> None:
+    def __init__(self, current: Edition, partitions: int) -> None:
+        self._partitions = partitions
         self.editions = {NO_REFERENCE.digest: NO_REFERENCE, current.digest: current}
         self._current = current
         self._stored_references: set[str] = set()
@@ -91,7 +92,7 @@ class Store:
             if sim not in runs and sim in self._snapshot_sizes:
                 changes[SNAPSHOT + sim.encode()] = None
                 self._snapshot_bytes -= self._snapshot_sizes.pop(sim)
-        encoded = _encode(page)
+        encoded = encode(page)
         self._snapshot_oldest(runs, len(encoded), changes)
         self._drop_passed_pages(changes)
         if self._unsaved:
@@ -103,14 +104,13 @@ class Store:
         return changes
 
     def _snapshot_oldest(self, runs: Mapping[str, Run], page_bytes: int, changes: RowChanges) -> None:
-        weight = self._snapshot_bytes
-        allowed = max(FREE_JOURNAL_BYTES, min(2 * weight, BRISK_JOURNAL_BYTES), weight // 4)
-        budget = max(LEAST_SNAPSHOT_BYTES, 2 * page_bytes)
+        allowed = max(FREE_JOURNAL_BYTES / self._partitions, JOURNAL_OF_SNAPSHOTS * self._snapshot_bytes)
+        budget = max(LEAST_SNAPSHOT_BYTES, 1.5 * page_bytes / JOURNAL_OF_SNAPSHOTS)
         while budget > 0 and self._unsaved:
             if self._journal_bytes + page_bytes <= allowed and len(self._pages) < MAX_PAGES:
                 return
             sim, _ = self._unsaved.popitem(last=False)
-            changes[SNAPSHOT + runs[sim].key] = snapshot = _encode(runs[sim].state)
+            changes[SNAPSHOT + runs[sim].key] = snapshot = encode(runs[sim].state)
             self._set_snapshot_size(sim, len(snapshot))
             budget -= len(snapshot)
             self._drop_passed_pages(changes)
