@@ -15,7 +15,7 @@ from askance.runtime.store import ReplicaStore
 from askance.runtime.transport import Transport
 from askance.settings.kafka import KafkaSettings
 
-CHECKPOINT_SECONDS = 0.1
+CHECKPOINT_SECONDS = 0.05
 GROUP_TIMEOUT_SECONDS = 6.0
 
 

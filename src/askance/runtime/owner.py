@@ -31,6 +31,7 @@ STEP_SECONDS = 45
 """Less than Kafka's 60 s for a transaction."""
 MAX_UNSAVED_SECONDS = 0.4
 """Reading waits for a checkpoint beyond this, which bounds the memory that outputs take."""
+BEHIND_RECORDS = 2_000
 SILENT_REPORTS = 10
 
 log = structlog.get_logger()
@@ -70,16 +71,22 @@ class Owner:
             if start_offset != task.next_offset:
                 raise RuntimeError(f"Faust dropped or repeated a batch of {task.source}")
             while records := task.feed(records, next_offset):
-                await (
-                    self.checkpoint()
-                )  # Or many slow rollbacks could outlast the watchdog, at every restart.
+                # Or many slow rollbacks could outlast the watchdog, at every restart.
+                await self.checkpoint()
             self._run_timers(task)
-        if task.unsaved_since and time.monotonic() - task.unsaved_since > MAX_UNSAVED_SECONDS:
+        if _is_overdue(task):
             await self.checkpoint()
 
     async def checkpoint(self) -> None:
         if any(task.unsaved_since for task in self.tasks.values()):
             await self._step(lambda: all_of(map(self._checkpoint, self.tasks.values())))
+
+    async def checkpoint_unless_behind(self) -> None:
+        """Under a backlog nobody gains from prompt commits, and fewer of them get through it sooner."""
+        tasks = self.tasks.values()
+        behind = any((self._source.backlog(task) or 0) > BEHIND_RECORDS for task in tasks)
+        if not behind or any(map(_is_overdue, tasks)):
+            await self.checkpoint()
 
     async def release(self) -> None:
         await self._step(self._drop)
@@ -155,3 +162,7 @@ class Owner:
         self._source.read_for([])
         dropped, self.tasks, self._assigned = self.tasks, {}, False
         await asyncio.gather(*(task.writer.stop() for task in dropped.values()), return_exceptions=True)
+
+
+def _is_overdue(task: Task) -> bool:
+    return task.unsaved_since is not None and time.monotonic() - task.unsaved_since > MAX_UNSAVED_SECONDS

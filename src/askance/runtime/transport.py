@@ -25,7 +25,8 @@ class Transactions(TransactionManager):
         await self.app.owner.claim(tp.partition for tp in assigned)
 
     async def on_partitions_revoked(self, revoked: set[TP]) -> None:
-        await self.app.owner.release()  # Faust has just asked for a commit.
+        await self.app.owner.checkpoint()
+        await self.app.owner.release()
 
 
 class Consumer(stock.Consumer):
@@ -42,7 +43,7 @@ class Consumer(stock.Consumer):
         await self.app.owner.open()
 
     async def force_commit(self, *_: Any, **__: Any) -> bool:
-        await self.app.owner.checkpoint()
+        await self.app.owner.checkpoint_unless_behind()
         return True
 
     async def verify_all_partitions_active(self) -> None:

@@ -47,9 +47,11 @@ class Writer:
         ]
         if cut:
             writes += self._output_writes(cut)
-            # For lag tools, and as proof that there was state. A task resumes from its checkpoint row.
-            writes.append(producer.send_offsets_to_transaction({self._source: next_offset}, self._group))
         last_row, *_ = await all_of(writes)
+        if cut:
+            # For lag tools, and as proof that there was state. A task resumes from its checkpoint row.
+            # Sent beside the writes, it makes the broker refuse some of them, to be retried 100 ms later.
+            await producer.send_offsets_to_transaction({self._source: next_offset}, self._group)
         await producer.commit_transaction()
         return last_row
 
