@@ -1,8 +1,9 @@
 """Long runs: the time to restore after much traffic, and memory over many events and runs."""
 
+import sys
 import time
 from functools import partial
-from itertools import cycle, islice
+from itertools import chain, cycle, islice
 
 import orjson
 import psutil
@@ -34,51 +35,54 @@ def restore():
 
 
 def memory():
-    table(["", "resident MB"], [*many_live_runs(), *many_events(), *many_runs()])
+    table(["", "resident MB"], chain(many_events(), many_runs(), many_live_runs()))
 
 
 def many_live_runs():
-    """The scorer's own process on Kafka, with 10,000 runs of 1,000 events each."""
-    with local_kafka() as address, deployment(address) as app:
-        worker, messages = (
-            app.start("worker", "--port", 0),
-            workloads.keyed(workloads.endless_events(runs=10_000)),
-        )
-        worker.wait_for_log("Running")
-        for _ in range(20):
-            load(app.settings, app.settings.topic("events"), list(islice(messages, 500_000)))
-            app.wait_until_caught_up(seconds=300)
-        yield "10,000 live runs, 10 million events, on Kafka", megabytes(worker.children()[0])
-
-
-def many_events():
-    """A million distinct events, fifty times over."""
-    events = [Record(*message) for message in islice(workloads.keyed(workloads.endless_events()), 1_000_000)]
-    yield "100 runs, at each 10 million events", levels(cycle(events), 10_000_000, 5)
+    messages = workloads.keyed(workloads.endless_events(runs=10_000))
+    yield "a worker with 10,000 live runs, at each 500 events a run", levels_on_kafka(messages, 5_000_000, 3)
 
 
 def many_runs():
     def short_runs():
         for number, event in enumerate(workloads.endless_events(runs=1)):
             key = b"run-%d" % (number // 50)
-            yield Record(key, orjson.dumps(event | {"sim": key.decode()}))
+            yield key, orjson.dumps(event | {"sim": key.decode()})
             if number % 50 == 49:
-                yield Record(key, None)
+                yield key, None
 
-    yield "runs of 50 events, at each 20,000 runs", levels(short_runs(), 51 * 20_000, 5)
+    yield "a worker, at each 20,000 runs of 50 events that end", levels_on_kafka(short_runs(), 51 * 20_000, 5)
 
 
-def levels(records, step, count):
-    """Growth since before the first record, with a checkpoint every 10,000."""
-    before, found = psutil.Process().memory_info().rss, []
-    runner = Runner(partial(Scorer, Settings()), OUTPUTS)
-    for _ in range(count):
-        for _ in range(step // 10_000):
-            runner.feed(list(islice(records, 10_000)))
-            runner.cut()
-        found.append(f"+{(psutil.Process().memory_info().rss - before) / 1e6:.0f}")
+def levels_on_kafka(messages, step, count):
+    """Of all the worker's processes together."""
+    found = []
+    with local_kafka() as address, deployment(address) as app:
+        worker = app.start("worker", "--port", 0)
+        worker.wait_for_log("Running")
+        for _ in range(count):
+            stretch = islice(messages, step)
+            while backlog := list(islice(stretch, 250_000)):
+                load(app.settings, app.settings.topic("events"), backlog)
+                app.wait_until_caught_up(seconds=300)
+            found.append(megabytes(psutil.Process(worker.popen.pid), *worker.children()))
+            print(found[-1], end=" MB\n", file=sys.stderr)
     return ", ".join(found)
 
 
-def megabytes(process):
-    return f"{process.memory_info().rss / 1e6:,.0f}"
+def many_events():
+    """The same 250,000 events again and again, with no broker, whose topics would take 30 GB."""
+    # orjson's bytes hold on to a much larger buffer, hence the copy.
+    messages = islice(workloads.keyed(workloads.endless_events()), 250_000)
+    records = cycle([Record(key, bytes(memoryview(value))) for key, value in messages])
+    runner, found = Runner(partial(Scorer, Settings()), OUTPUTS), []
+    for _ in range(5):
+        for _ in range(1_000):
+            runner.feed(list(islice(records, 10_000)))
+            runner.cut()
+        found.append(megabytes(psutil.Process()))
+    yield "the scorer's stage and its input, with 100 runs, at each 10 million events", ", ".join(found)
+
+
+def megabytes(*processes):
+    return f"{sum(process.memory_info().rss for process in processes) / 1e6:.0f}"
