@@ -1,7 +1,7 @@
 """Surprise scoring, with no Kafka in it.
 
-The four scorers here are for use on their own. The stream's model (`model`), its alerts (`watch`) and
-whole-run comparison (`spread`) are built on the same counts and formulas.
+The four scorers here are for use on their own. The stream's model (`model`), its alerts (`change`) and
+whole-run comparison (`comparison`) are built on the same counts and formulas.
 """
 
 from askance.scoring.aggregation import StuAggregation
