@@ -5,7 +5,7 @@ The state stays in memory, and only the stage's journal rows go to the changelog
 
 import sys
 
-from askance.cluster.rule_log import committed
+from askance.cluster.reading import committed
 from askance.cluster.topics import changelog_for, group_of
 from askance.memory import collect_seldom
 from askance.settings import load_settings

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncGenerator, Iterator, Mapping
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 from typing import NamedTuple
 
 from aiokafka import AIOKafkaClient, AIOKafkaConsumer, TopicPartition
@@ -11,7 +11,8 @@ from askance.cluster.connection import Unreachable, client_options, plain_errors
 from askance.cluster.consumer import raw_consumer
 from askance.errors import AskanceError
 from askance.events.record import Record
-from askance.settings.kafka import KafkaSettings
+from askance.settings import Settings
+from askance.settings.kafka import KafkaSettings, Role
 
 PATIENCE_SECONDS = 30
 
@@ -72,6 +73,13 @@ def read_topic(
             except GeneratorExit:
                 loop.run(batches.aclose())
                 raise
+
+
+def committed(settings: Settings, role: Role, last: int | None = None) -> Iterator[Record]:
+    """A topic's records up to its present end, or none if it does not exist."""
+    with suppress(NoSuchTopic):
+        for batch in read_topic(settings.kafka, settings.topic(role), last=last):
+            yield from batch.records
 
 
 async def _partitions(kafka: KafkaSettings, topic: str) -> list[TopicPartition]:

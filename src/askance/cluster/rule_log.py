@@ -2,31 +2,20 @@
 
 import logging
 import time
-from collections.abc import Iterator
-from contextlib import suppress
 
 import msgspec
 
-from askance.cluster.reading import PATIENCE_SECONDS, NoSuchTopic, read_topic
+from askance.cluster.reading import PATIENCE_SECONDS, committed
 from askance.cluster.sender import Sender
 from askance.errors import AskanceError, BadRecord
-from askance.events.record import Record
 from askance.rules import RuleError, RuleSet
 from askance.rules.adoption import Change
 from askance.rules.differences import differences
 from askance.settings import Settings
-from askance.settings.kafka import Role
 from askance.stages.rulebook import Push, RuleBook, new_push, read_rule_file
 from askance.stages.rulebook.entries import Origin
 
 log = logging.getLogger(__name__)
-
-
-def committed(settings: Settings, role: Role, last: int | None = None) -> Iterator[Record]:
-    """A topic's records up to its present end, or none if it does not exist."""
-    with suppress(NoSuchTopic):
-        for batch in read_topic(settings.kafka, settings.topic(role), last=last):
-            yield from batch.records
 
 
 def read_book(settings: Settings) -> RuleBook:

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from contextlib import aclosing, suppress
+from contextlib import aclosing
 
 import msgspec
 from kafka import KafkaAdminClient
@@ -12,7 +12,7 @@ from askance.cluster import dead_letters, lag
 from askance.cluster.connection import admin_client
 from askance.cluster.dead_letters import DeadLetterView
 from askance.cluster.deployment import configured_agents
-from askance.cluster.reading import NoSuchTopic, read_batches, read_topic
+from askance.cluster.reading import committed, read_batches
 from askance.cluster.rule_log import read_book
 from askance.settings import Settings
 from askance.stages.agents import source_of
@@ -63,11 +63,8 @@ def _agent_status(admin: KafkaAdminClient, settings: Settings, agent: AgentName)
 
 
 def _latest_dead_letters(settings: Settings) -> list[DeadLetterView]:
-    with suppress(NoSuchTopic):
-        batches = read_topic(settings.kafka, settings.topic("dead-letters"), last=DEAD_LETTER_DEPTH)
-        letters = [dead_letters.view(record) for batch in batches for record in batch.records]
-        return sorted(letters, key=lambda letter: (letter.ts, letter.offset), reverse=True)
-    return []
+    letters = map(dead_letters.view, committed(settings, "dead-letters", last=DEAD_LETTER_DEPTH))
+    return sorted(letters, key=lambda letter: (letter.ts, letter.offset), reverse=True)
 
 
 async def _longest_wait(settings: Settings, agent: AgentName, positions: list[lag.Position]) -> float:

@@ -1,11 +1,10 @@
 """Runs the server on a thread of its own."""
 
 import asyncio
-import os
 import socket
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
 from aiohttp import web
 
@@ -14,6 +13,7 @@ from askance.dashboard.feed import Feed
 from askance.dashboard.guard import is_loopback
 from askance.dashboard.web import Site
 from askance.errors import AskanceError
+from askance.listening import address_of, listen
 from askance.settings import Settings
 
 USUAL_PORT = 8642
@@ -34,12 +34,12 @@ def serve(
     """
     check_exposure(settings, host)
     stop = threading.Event()
-    with _listen(host, port) as listener:
+    with listen(host, port, USUAL_PORT, "the dashboard") as listener:
         serving = _serve(Feed(settings, recording), listener, stop)
         thread = threading.Thread(target=asyncio.run, args=[serving], name="askance-dashboard", daemon=True)
         thread.start()
         try:
-            yield _address(host, listener.getsockname()[1])
+            yield address_of(host, listener)
         finally:
             stop.set()
             thread.join(STOP_SECONDS)
@@ -69,22 +69,3 @@ async def _serve(feed: Feed, listener: socket.socket, stop: threading.Event) -> 
     if feeding:
         feeding.cancel()
     await runner.cleanup()
-
-
-def _listen(host: str, port: int | None) -> socket.socket:
-    host = host.strip("[]")
-    family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    if port is None:
-        with suppress(OSError):
-            return socket.create_server((host, USUAL_PORT), family=family)
-    try:
-        return socket.create_server((host, port or 0), family=family)
-    except OSError as error:
-        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "No such host"
-        raise AskanceError(f"Cannot serve the dashboard on {host}:{port or 0}: {cause}.") from None
-
-
-def _address(host: str, port: int) -> str:
-    host = host.strip("[]")
-    name = "localhost" if host in ("", "0.0.0.0", "::") else f"[{host}]" if ":" in host else host
-    return f"http://{name}:{port}"

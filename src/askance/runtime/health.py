@@ -2,13 +2,13 @@
 
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, generate_latest
 
-from askance.errors import AskanceError
+from askance.listening import address_of, listen
 from askance.runtime.metrics import WorkerMetrics
 from askance.runtime.supervisor import Supervisor
 
@@ -44,21 +44,11 @@ def serve_health(supervisor: Supervisor, host: str, port: int | None) -> Iterato
         def log_message(self, *_: object) -> None:
             pass
 
-    with _listen(host, port, Handler) as server:
+    with ThreadingHTTPServer(("", 0), Handler, bind_and_activate=False) as server:
+        server.socket.close()
+        server.socket = listen(host, port, USUAL_PORT, "health and metrics")
         threading.Thread(target=server.serve_forever, args=[0.1], daemon=True).start()
         try:
-            yield f"http://{host}:{server.server_port}"
+            yield address_of(host, server.socket)
         finally:
             server.shutdown()
-
-
-def _listen(host: str, port: int | None, handler: type[BaseHTTPRequestHandler]) -> ThreadingHTTPServer:
-    if port is None:
-        with suppress(OSError):
-            return ThreadingHTTPServer((host, USUAL_PORT), handler)
-    try:
-        return ThreadingHTTPServer((host, port or 0), handler)
-    except OSError as error:
-        raise AskanceError(
-            f"Cannot serve health and metrics on {host}:{port or 0}: {error.strerror}."
-        ) from None

@@ -7,7 +7,8 @@ from typing import Any
 import msgspec
 
 from askance.cli.terminal import plain
-from askance.cluster.rule_log import committed, publish
+from askance.cluster.reading import committed
+from askance.cluster.rule_log import publish
 from askance.errors import BadRecord
 from askance.events.parsing import parse
 from askance.events.projection import parse_object
