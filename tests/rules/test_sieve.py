@@ -1,5 +1,6 @@
-"""The literal filter may spare work, and must never lose a match."""
+"""The sieves may spare work, and must never lose a match."""
 
+import math
 import sys
 
 import pytest
@@ -102,13 +103,28 @@ def test_real_rules_fire_just_where_their_patterns_match(name, data):
     assert fired
 
 
+def assert_sieves_change_no_result(conditions, values):
+    rules = [Rule(str(n), "x", {"f": condition}) for n, condition in enumerate(conditions)]
+    together, alone = Matcher(RuleSet(rules, Task())), [Matcher(RuleSet([rule])) for rule in rules]
+    for value in values:
+        expected = [place for place, matcher in enumerate(alone) if matcher.hits({"f": value})]
+        assert [place for place, _ in together.hits({"f": value})] == expected
+
+
 CONDITIONS = st.sampled_from(["a", "5", ["a", "b"], {"matches": "abc"}, {"matches": "5"}, {"not": "a"}, 5])
+RANGES = st.one_of(
+    st.dictionaries(st.sampled_from(["min", "above"]), st.integers(0, 4), min_size=1),
+    st.dictionaries(st.sampled_from(["max", "below"]), st.integers(0, 4), min_size=1),
+    st.sampled_from([{"min": 2, "max": 2}, {"above": 0.5, "below": 3}, {"not": {"min": 2}}, 2]),
+)
 
 
 @given(st.lists(CONDITIONS, min_size=8, max_size=16))
-def test_sieves_on_fields_change_no_result(conditions):
-    rules = [Rule(str(n), "x", {"f": condition}) for n, condition in enumerate(conditions)]
-    together, alone = Matcher(RuleSet(rules, Task())), [Matcher(RuleSet([rule])) for rule in rules]
-    for value in ["a", "b", "abc", "5", 5, ["b", "abc"], None, ""]:
-        expected = [place for place, matcher in enumerate(alone) if matcher.hits({"f": value})]
-        assert [place for place, _ in together.hits({"f": value})] == expected
+def test_sieves_on_text_fields_change_no_result(conditions):
+    assert_sieves_change_no_result(conditions, ["a", "b", "abc", "5", 5, ["b", "abc"], None, ""])
+
+
+@given(st.lists(RANGES, min_size=8, max_size=16))
+def test_sieves_on_number_fields_change_no_result(conditions):
+    odd = [math.inf, -math.inf, math.nan, 10**400, "2", [0, 4], True, None]
+    assert_sieves_change_no_result(conditions, [*range(-1, 6), 0.5, 2.0, 2.5, *odd])

@@ -8,7 +8,7 @@ from unicodedata import normalize
 from askance.rules.errors import RuleError, unknown
 from askance.rules.fields import as_number, as_text, getter, is_finite_number
 from askance.rules.limits import MAX_NESTING, Budget
-from askance.rules.patterns import Pattern, compile_pattern
+from askance.rules.patterns import Clause, Pattern, compile_pattern
 
 Test = Callable[[Any], object]
 
@@ -29,10 +29,12 @@ class Condition:
         self.fields: set[str] = set()
         """Every path that it reads."""
         self.patterns: list[Pattern] = []
-        self.required: dict[str, Pattern] = {}
-        """By path, a pattern without whose match the condition cannot hold."""
+        self.clauses: dict[str, Sequence[Clause]] = {}
+        """By path, the literals without which the condition cannot hold."""
         self.choices: dict[str, Sequence[str]] = {}
         """By path, the only texts for which the condition can hold."""
+        self.ranges: dict[str, tuple[float, float]] = {}
+        """By path, the least and the greatest number for which the condition may hold."""
         self.holds = self._table(when, 0)
 
     def _table(self, when: object, depth: int) -> Test:
@@ -62,7 +64,7 @@ class Condition:
             raise RuleError(f"{path!r} has no operator")
         bounds = {name: wanted[name] for name in _BOUNDS if name in wanted}
         tests = [self._operator(path, name, wanted[name], depth) for name in wanted if name not in bounds]
-        return all_of([_range(path, bounds), *tests] if bounds else tests)
+        return all_of([self._range(path, bounds, depth), *tests] if bounds else tests)
 
     def _operator(self, path: str, name: str, operand: object, depth: int) -> Test:
         match name, operand:
@@ -94,7 +96,7 @@ class Condition:
         search = pattern.compiled.search
         self.patterns.append(pattern)
         if depth == 0:
-            self.required[path] = pattern
+            self.clauses[path] = pattern.clauses
 
         def matches(value: object) -> object:
             if (text := value if type(value) is str else as_text(value)) is not None:
@@ -102,6 +104,25 @@ class Condition:
             return isinstance(value, list) and any(map(matches, value))
 
         return matches
+
+    def _range(self, path: str, bounds: Mapping[str, Any], depth: int) -> Test:
+        for name, bound in bounds.items():
+            if not is_finite_number(bound):
+                raise RuleError(f"'{name}' on {path!r} takes a number, not {_shown(bound)}")
+        least, above = bounds.get("min", -math.inf), bounds.get("above", -math.inf)
+        most, below = bounds.get("max", math.inf), bounds.get("below", math.inf)
+        if least > most or least >= below or above >= min(most, below):
+            raise RuleError(f"no number is in the range given for {path!r}")
+        if depth == 0:
+            self.ranges[path] = max(least, above), min(most, below)
+
+        def within(value: Any) -> bool:
+            number = value if type(value) is int or type(value) is float else as_number(value)
+            if number is None:
+                return isinstance(value, list) and any(map(within, value))
+            return bool(least <= number <= most and above < number < below)
+
+        return within
 
 
 def _one_of(path: str, values: Sequence[object]) -> Test:
@@ -125,24 +146,6 @@ def _one_of(path: str, values: Sequence[object]) -> Test:
         return text in texts or text.lower() in booleans or (bool(numbers) and as_number(value) in numbers)
 
     return equal
-
-
-def _range(path: str, bounds: Mapping[str, Any]) -> Test:
-    for name, bound in bounds.items():
-        if not is_finite_number(bound):
-            raise RuleError(f"'{name}' on {path!r} takes a number, not {_shown(bound)}")
-    least, above = bounds.get("min", -math.inf), bounds.get("above", -math.inf)
-    most, below = bounds.get("max", math.inf), bounds.get("below", math.inf)
-    if least > most or least >= below or above >= min(most, below):
-        raise RuleError(f"no number is in the range given for {path!r}")
-
-    def within(value: Any) -> bool:
-        number = value if type(value) is int or type(value) is float else as_number(value)
-        if number is None:
-            return isinstance(value, list) and any(map(within, value))
-        return bool(least <= number <= most and above < number < below)
-
-    return within
 
 
 def all_of(tests: Sequence[Test]) -> Test:

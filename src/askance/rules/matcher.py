@@ -9,7 +9,7 @@ from askance.rules.fields import Getter, as_text, getter, longest_text
 from askance.rules.limits import MAX_ITEMS
 from askance.rules.model import Output, RuleSet, TaskType, running_order
 from askance.rules.patterns import check_steps
-from askance.rules.sieve import field_sieves, text_sieve
+from askance.rules.sieve import field_rulers, field_sieves, text_sieve
 from askance.rules.spans import thin
 
 Hit = tuple[int, Any]
@@ -38,6 +38,7 @@ class Matcher:
             self._get_text = getter(task.text_field) if task.text_field else longest_text
         self._text_sieve = text_sieve(self.compiled)
         self._field_sieves = field_sieves(self.compiled)
+        self._field_rulers = field_rulers(self.compiled)
 
     @classmethod
     def in_running_order(cls, rules: RuleSet, *, strict: bool = False) -> "Matcher":
@@ -64,6 +65,9 @@ class Matcher:
         for get, sieve in self._field_sieves:
             if type(value := get(record)) is str:
                 waiting &= sieve.passing(value)
+        for get, ruler in self._field_rulers:
+            if type(value := get(record)) is int or type(value) is float:
+                waiting &= ruler.passing(value)
         hits, fires, place = [], self._fires, NO_RULE
         try:
             while waiting:

@@ -1,16 +1,24 @@
-"""Rules out, from one look at a text, most of the rules that cannot fire on it."""
+"""Rules out, from one look at a text or a number, most of the rules that cannot fire on it."""
 
+import math
+from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
+from itertools import accumulate
+from operator import xor
+from typing import TypeVar
 
 from ahocorasick_rs import AhoCorasick
 
 from askance.rules.compiled import CompiledRule
+from askance.rules.conditions import Condition
 from askance.rules.fields import Getter, getter
 from askance.rules.patterns import CLAUSES, Clause, fold
 
 FEWEST_RULES = 4
 """Fewer than this run faster than the sieve that would spare them."""
+
+T = TypeVar("T")
 
 
 class Sieve:
@@ -61,6 +69,28 @@ class Index:
         return self._bits.get(text, self._given)
 
 
+class Ruler:
+    """Like a sieve, for rules that need a number to lie in a range. A rule with no range always passes.
+
+    >>> ruler = Ruler([(0, 17), (), (65, math.inf)])
+    >>> bin(ruler.passing(9)), bin(ruler.passing(70))
+    ('0b11', '0b110')
+    """
+
+    def __init__(self, ranges: Sequence[Sequence[float]]) -> None:
+        self._marks = sorted({end for ends in ranges for end in ends})
+        # A rule's bit comes on in the stretch where its range starts, and off after the one where it ends.
+        flips = [0] * (len(self._marks) + 2)
+        for index, ends in enumerate(ranges):
+            least, most = ends or (-math.inf, math.inf)
+            flips[bisect_right(self._marks, least)] ^= 1 << index
+            flips[bisect_right(self._marks, most) + 1] ^= 1 << index
+        self._bits: list[int] = list(accumulate(flips, xor))
+
+    def passing(self, number: float) -> int:
+        return self._bits[bisect_right(self._marks, number)]
+
+
 def text_sieve(rules: Sequence[CompiledRule]) -> Sieve | None:
     """For the rules' own patterns."""
     clauses = [rule.pattern.clauses if rule.pattern else () for rule in rules]
@@ -68,19 +98,30 @@ def text_sieve(rules: Sequence[CompiledRule]) -> Sieve | None:
 
 
 def field_sieves(rules: Sequence[CompiledRule]) -> list[tuple[Getter, Sieve | Index]]:
-    """For each field that several rules' conditions all need to match, or to equal, something."""
-    clauses: defaultdict[str, list[Sequence[Clause]]] = defaultdict(lambda: [()] * len(rules))
-    choices: defaultdict[str, list[Sequence[str]]] = defaultdict(lambda: [()] * len(rules))
+    """For each field that several rules' conditions all need to match, or to equal, some text."""
+    choices = _by_field(rules, lambda condition: condition.choices)
+    clauses = _by_field(rules, lambda condition: condition.clauses)
+    return [
+        *((get, Index(needs)) for get, needs in choices),
+        *((get, Sieve(needs)) for get, needs in clauses),
+    ]
+
+
+def field_rulers(rules: Sequence[CompiledRule]) -> list[tuple[Getter, Ruler]]:
+    """For each field that several rules' conditions all need to lie in a range."""
+    return [(get, Ruler(needs)) for get, needs in _by_field(rules, lambda condition: condition.ranges)]
+
+
+def _by_field(
+    rules: Sequence[CompiledRule], needs_of: Callable[[Condition], Mapping[str, Sequence[T]]]
+) -> list[tuple[Getter, list[Sequence[T]]]]:
+    """What each rule needs of a field, for the fields of which enough rules need something."""
+    by_path: defaultdict[str, list[Sequence[T]]] = defaultdict(lambda: [()] * len(rules))
     for index, rule in enumerate(rules):
         if rule.condition:
-            for path, pattern in rule.condition.required.items():
-                clauses[path][index] = pattern.clauses
-            for path, texts in rule.condition.choices.items():
-                choices[path][index] = texts
-    return [
-        *((getter(path), Index(needs)) for path, needs in choices.items() if _is_worth_it(needs)),
-        *((getter(path), Sieve(needs)) for path, needs in clauses.items() if _is_worth_it(needs)),
-    ]
+            for path, need in needs_of(rule.condition).items():
+                by_path[path][index] = need
+    return [(getter(path), needs) for path, needs in by_path.items() if _is_worth_it(needs)]
 
 
 def _is_worth_it(needs: Sequence[Sequence[object]]) -> bool:
