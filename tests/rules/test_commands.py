@@ -59,6 +59,14 @@ def test_rank_gives_the_same_report_for_nested_examples_and_a_table(tmp_path):
     assert [change["rule_id"] for change in report["proposed"]] == ["starts-En"]
 
 
+@pytest.mark.parametrize("header", ["name,label", "input.name,expected_output.label"])
+def test_a_blank_label_in_a_table_means_that_none_is_right(header):
+    done = askance("rules", "rank", NAMES, "-", "--json", input=f"{header}\nAda,female\n,\nRex,\n")
+    report = json.loads(done.stdout)
+    assert (done.returncode, report["examples"]) == (0, 2)
+    assert (report["ensemble_precision"], report["ensemble_recall"]) == (0.5, 1)
+
+
 def test_rank_names_conflicts_and_idle_rules_and_keeps_names_inert(tmp_path):
     rules = (
         NAMES.read_text() + '[[rule]]\nid = "x"\nname = "[red]\\u001b[2J"\nlabel = "female"\npattern = "Ada"'

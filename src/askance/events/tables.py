@@ -18,6 +18,9 @@ from askance.settings.paths import Steps
 HEAD_LINES = 50
 """The header is looked for in this many lines."""
 
+_LABELS: set[Steps] = {("label",), ("expected_output", "label")}
+"""An example's blank label is an answer: that no label is right. So it is kept, as null."""
+
 _encode = msgspec.json.Encoder().encode
 
 
@@ -66,14 +69,13 @@ def _text_lines(chunks: Iterator[bytes], at_hand: deque[bytes]) -> Iterator[str]
 
 
 def _record(columns: list[Steps], row: list[str], read_cell: Callable[[str], object]) -> dict[Any, Any]:
-    if len(row) != len(columns):
-        if not any(map(str.strip, row)):
-            return {}
-        if any(columns[len(row) :]) or any(row[len(columns) :]):
-            raise BadRecord(f"the row has {len(row)} cells, and the header has {len(columns)}")
+    if not any(map(str.strip, row)):
+        return {}
+    if len(row) != len(columns) and (any(columns[len(row) :]) or any(row[len(columns) :])):
+        raise BadRecord(f"the row has {len(row)} cells, and the header has {len(columns)}")
     record: dict[Any, Any] = {}
     for column, cell in zip(columns, row, strict=False):
-        if column and (value := read_cell(cell)) is not None:
+        if column and ((value := read_cell(cell)) is not None or column in _LABELS):
             holder = record
             for step in column[:-1]:
                 holder = holder.setdefault(step, {})
