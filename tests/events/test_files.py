@@ -135,6 +135,12 @@ def test_a_huge_line_costs_only_itself(read):
     assert (records, rejected) == ([(2, {"a": 1})], {1: "too large: the limit is 500,000 bytes"})
 
 
+@pytest.mark.parametrize("form", ['[\n{"a":"%s","b":"%s"},\n{"a":1}]', "a,b\n%s,%s\n1,\n"])
+def test_the_size_limit_holds_in_every_form(form, read):
+    half = "x" * (MAX_RECORD_BYTES // 2)
+    assert read(form % (half, half)) == ([(3, {"a": 1})], {2: "too large: the limit is 500,000 bytes"})
+
+
 @pytest.mark.parametrize(
     ("content", "expected"),
     [

@@ -3,6 +3,7 @@
 import json
 import math
 from contextlib import suppress
+from itertools import chain
 
 import msgspec
 import orjson
@@ -125,7 +126,7 @@ def test_the_file_readers(tmp_path_factory, content):
     path = tmp_path_factory.getbasetemp() / "fuzzed"
     path.write_bytes(content)
     with suppress(AskanceError):
-        for record in files.read_records(path):
+        for record in chain.from_iterable(files.read_batches(path, lambda line, cause: None)):
             assert record.value and b"\n" not in record.value
             assert 1 <= record.offset <= len(content.splitlines())
 

@@ -10,8 +10,7 @@ import msgspec
 
 from askance.api.sink import Config, EventSink
 from askance.errors import AskanceError, BadRecord
-from askance.events.json_files import TOO_LARGE
-from askance.events.record import MAX_RECORD_BYTES, Record
+from askance.events.record import MAX_RECORD_BYTES, TOO_LARGE, Record
 from askance.events.unseen import UnseenFields
 from askance.settings.kafka import Role
 from askance.stages.outbox import Outbox

@@ -8,7 +8,7 @@ from askance.cli.terminal import complain
 from askance.errors import BadRecord
 from askance.events.decoder import make_decoder
 from askance.events.event import Event
-from askance.events.record import MAX_RECORD_BYTES, Record
+from askance.events.record import Record
 from askance.events.unseen import UnseenFields
 from askance.settings import Settings
 from askance.stages.scorer.recordings import Recordings
@@ -19,8 +19,6 @@ def record_files(recordings: Recordings, files: Iterable[Path], reading: Reading
     decode, unseen = make_decoder(settings.events), UnseenFields(settings.events, limit=None)
 
     def read(record: Record) -> Event:
-        if (size := len(record.value or b"")) > MAX_RECORD_BYTES:
-            raise BadRecord(f"too large: {size:,} bytes, and the limit is {MAX_RECORD_BYTES:,}")
         if unseen.looking:
             unseen.look(record.value)
         return decode(None, record.value)

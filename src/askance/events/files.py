@@ -14,7 +14,7 @@ from typing import Any
 
 from askance.errors import AskanceError
 from askance.events import json_files, tables
-from askance.events.record import Record
+from askance.events.record import MAX_RECORD_BYTES, TOO_LARGE, Record
 
 CHUNK_BYTES = 64 * 1024
 
@@ -41,15 +41,6 @@ def label(path: Path | str) -> str:
     return "standard input" if str(path) == "-" else str(path)
 
 
-def read_records(path: Path | str, fields: Collection[str] = ()) -> Iterator[Record]:
-    """The records of `read_batches`, one by one. A broken CSV row raises `AskanceError`."""
-
-    def refuse(line: int, cause: str) -> None:
-        raise AskanceError(f"line {line}: {cause}")
-
-    return chain.from_iterable(read_batches(path, refuse, fields))
-
-
 def read_batches(
     path: Path | str,
     reject: Reject,
@@ -66,13 +57,22 @@ def read_batches(
     try:
         with ExitStack() as stack:
             stored = sys.stdin.buffer if str(path) == "-" else stack.enter_context(Path(path).open("rb"))
-            yield from _parse(
-                _chunks(stored, progress), str(path).lower().removesuffix(".gz"), reject, fields
-            )
+            name = str(path).lower().removesuffix(".gz")
+            for batch in _parse(_chunks(stored, progress), name, reject, fields):
+                yield _within_limit(batch, reject)
     except (OSError, EOFError, zlib.error, AskanceError) as error:
-        raise AskanceError(
-            f"Cannot read {label(path)}: {getattr(error, 'strerror', None) or error}"
-        ) from None
+        cause = getattr(error, "strerror", None) or error
+        raise AskanceError(f"Cannot read {label(path)}: {cause}") from None
+
+
+def _within_limit(batch: list[Record], reject: Reject) -> list[Record]:
+    kept = []
+    for record in batch:
+        if len(record.value or b"") > MAX_RECORD_BYTES:
+            reject(record.offset, TOO_LARGE)
+        else:
+            kept.append(record)
+    return kept
 
 
 def _chunks(stored: Any, progress: Callable[[int], None]) -> Iterator[bytes]:
@@ -94,20 +94,14 @@ def _parse(
             raise AskanceError(f"it is {what}. Save it as JSON Lines or CSV in UTF-8, plain or gzipped")
     chunks = chain([head], chunks)
     head = head.replace(b"\r", b"\n")
+    is_named_json = name.endswith((".json", ".jsonl", ".ndjson"))
+    is_named_table = name.endswith((".csv", ".tsv"))
     has_json_line = _JSON_LINE.search(head)
-    if _ARRAY.match(head) or (_LONE_BRACKET.search(head) and not has_json_line and not _is_table(name)):
+    if _ARRAY.match(head) or (_LONE_BRACKET.search(head) and not has_json_line and not is_named_table):
         return json_files.read_documents(chunks)
-    if (
-        name.endswith((".json", ".jsonl", ".ndjson"))
-        or _OBJECT.match(head)
-        or (has_json_line and not _is_table(name))
-    ):
+    if is_named_json or _OBJECT.match(head) or (has_json_line and not is_named_table):
         return json_files.read_lines(chunks, reject)
     return tables.read_table(chunks, reject, fields)
-
-
-def _is_table(name: str) -> bool:
-    return name.endswith((".csv", ".tsv"))
 
 
 def _head(chunks: Iterator[bytes]) -> bytes:

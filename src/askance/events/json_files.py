@@ -7,9 +7,7 @@ from collections.abc import Callable, Iterator
 
 from askance.errors import AskanceError
 from askance.events.parsing import STRING
-from askance.events.record import MAX_RECORD_BYTES, Record
-
-TOO_LARGE = f"too large: the limit is {MAX_RECORD_BYTES:,} bytes"
+from askance.events.record import MAX_RECORD_BYTES, TOO_LARGE, Record
 
 _BETWEEN_RECORDS = re.compile(r"[\s,\[\]]*")
 _STRING_OR_NAN = re.compile(rb"(%s)|\bNaN\b" % STRING.pattern, re.DOTALL)

@@ -6,6 +6,7 @@ import msgspec
 
 MAX_RECORD_BYTES = 500_000
 """The largest input. Outputs repeat their input, and must fit in Kafka's 1 MB."""
+TOO_LARGE = f"too large: the limit is {MAX_RECORD_BYTES:,} bytes"
 
 
 class Record(msgspec.Struct, gc=False):
