@@ -1,3 +1,5 @@
+import json
+
 import orjson
 import pytest
 from pydantic import ValidationError
@@ -82,6 +84,19 @@ def test_a_pattern_of_several_fields_skips_absent_ones(station):
 )
 def test_paths(path, value, expected):
     assert prop(path, v=value) == expected
+
+
+@pytest.mark.parametrize("escaped", [False, True])
+@pytest.mark.parametrize("mapping", [{}, {part: part for part in ("sim", "pattern", "case")}])
+def test_both_encodings_of_an_accent_are_one_value(mapping, escaped):
+    composed, apart = "caf\u00e9", "cafe\u0301"
+    if mapping:
+        mapping = mapping | {"properties": {"one": "properties.one", "many": "properties.many"}}
+    given = dict.fromkeys(["sim", "pattern", "case"], apart)
+    given["properties"] = {"one": apart, "many": [apart, composed, "inn"]}
+    event = decode(json.dumps(given, ensure_ascii=escaped).encode(), mapping | {"ends_on": [apart]})
+    properties = {"one": composed, "many": [composed, "inn"]}
+    assert event == Event(apart, Kind.LAST_MATCH, composed, case=composed, properties=properties)
 
 
 def test_true_is_never_remembered_as_one():

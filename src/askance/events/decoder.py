@@ -1,6 +1,8 @@
 """From a record's key and value to an event."""
 
 from collections.abc import Callable
+from typing import Final
+from unicodedata import normalize
 
 from askance.errors import BadRecord
 from askance.events import values
@@ -10,6 +12,8 @@ from askance.events.unwrapping import read_envelope
 from askance.settings.events import EventSettings
 
 DEFAULT_SIM = "default"
+
+_BACKSLASH: Final = 0x5C
 
 Decoder = Callable[[bytes | None, bytes | None], Event]
 
@@ -37,6 +41,8 @@ def make_decoder(settings: EventSettings) -> Decoder:
                 raise BadRecord("empty: the record has no value, nor a key to say which run has ended")
             return Event(_sim_of(key), Kind.END)
         event = read(value)
+        if _BACKSLASH in value or not value.isascii():
+            _compose_accents(event)
         event.sim = fixed_sim or event.sim or _sim_of(key)
         if event.kind is match:
             if not event.pattern:
@@ -46,6 +52,19 @@ def make_decoder(settings: EventSettings) -> Decoder:
         return event
 
     return decode
+
+
+def _compose_accents(event: Event) -> None:
+    """An accented letter has two encodings, which look alike. The sim stays as it is, to match its key."""
+    event.pattern = normalize("NFC", event.pattern)
+    if event.case is not None:
+        event.case = normalize("NFC", event.case)
+    properties = event.properties
+    for name, found in properties.items():
+        if isinstance(found, str):
+            properties[name] = normalize("NFC", found)
+        elif isinstance(found, list):
+            properties[name] = list(dict.fromkeys([normalize("NFC", item) for item in found]))
 
 
 def _sim_of(key: bytes | None) -> str:

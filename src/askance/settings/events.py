@@ -1,6 +1,8 @@
 """`[events]`: where each part of an event sits in the user's own JSON."""
 
+from functools import partial
 from typing import Annotated, Final, Literal, Self
+from unicodedata import normalize
 
 from pydantic import AfterValidator, BaseModel, Field, StringConstraints, model_validator
 
@@ -22,6 +24,8 @@ def _checked(path: str) -> str:
 
 Name = Annotated[str, StringConstraints(min_length=1, max_length=MAX_NAME_LENGTH)]
 FieldPath = Annotated[str, AfterValidator(_checked)]
+PatternName = Annotated[Name, AfterValidator(partial(normalize, "NFC"))]
+"""With its accents encoded as the decoder leaves them."""
 
 
 class Source(Section):
@@ -73,7 +77,7 @@ class EventSettings(Section):
     case: Source | None = None
     id: Source | None = None
     properties: dict[Name, PropertySource] = Field({}, max_length=MAX_PROPERTIES)
-    ends_on: tuple[Name, ...] = ()
+    ends_on: tuple[PatternName, ...] = ()
     """Patterns that are scored and then end their run."""
     repartition: bool = False
     """Re-key the topic by sim before scoring it."""

@@ -5,6 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, PositiveFloat, PositiveInt, model_validator
 
+from askance.settings.events import PatternName
 from askance.settings.section import Section
 
 DEFAULT_WINDOW_EVENTS = 100
@@ -15,7 +16,7 @@ AlertKind = Literal["surge", "silence", "shift", "novel", "stalled", "differs"]
 class MuteSettings(Section):
     """Silences the alerts that agree with it in every field that it gives."""
 
-    pattern: str | None = None
+    pattern: PatternName | None = None
     property: str | None = None
     kind: AlertKind | None = None
 
@@ -35,7 +36,7 @@ class ScoringSettings(Section):
     pmi_correction: bool = False
     reference: Path | None = None
     """A file from `askance learn`, which each new run starts from."""
-    baselines: dict[str, Annotated[float, Field(ge=1e-9, le=1e9)]] = Field({}, max_length=1_024)
+    baselines: dict[PatternName, Annotated[float, Field(ge=1e-9, le=1e9)]] = Field({}, max_length=1_024)
     """Expected matches a window, by pattern."""
     half_life_windows: float = Field(10, ge=0)
     """How fast `pattern_bits` forgets. With 0 it never does."""
