@@ -142,9 +142,9 @@ def test_control_characters_reach_a_terminal_as_text(tmp_path):
 
 
 def test_control_characters_reach_a_pipe_as_escapes(capsysbinary):
-    with printer("scores") as show:
-        show([orjson.dumps({"a": "\x1b\x9b\x7f£"}), b'{\r\n\t"b":1}'])
-        show([b'{\n"c":1}'])
+    show = printer("scores")
+    show([orjson.dumps({"a": "\x1b\x9b\x7f£"}), b'{\r\n\t"b":1}'])
+    show([b'{\n"c":1}'])
     assert capsysbinary.readouterr().out.decode() == '{"a":"\\u001b\\u009b\\u007f£"}\n{   "b":1}\n{ "c":1}\n'
 
 

@@ -1,10 +1,12 @@
 """Prints records as they come: a table on a terminal, and JSON Lines anywhere else."""
 
+import json
 import os
 import re
 import sys
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
+
+import msgspec
 
 from askance.errors import AskanceError
 
@@ -15,18 +17,21 @@ _RAW_CONTROLS = re.compile(rb"[\x00-\x1f\x7f]|\xc2[\x80-\x9f]")
 _C0_AND_DEL = bytes([*range(0x20), 0x7F])
 
 
-@contextmanager
-def printer(output: str) -> Iterator[Print]:
-    """Gives a function that prints encoded JSON records of one output, such as "scores", and flushes.
+def printer(output: str) -> Print:
+    """A function that prints encoded JSON records of one output, such as "scores", and flushes.
 
     When the reader leaves, as `head` does, the command ends quietly with 0.
     """
     if sys.stdout.isatty():
         from askance.cli.table import StreamingTable
 
-        yield StreamingTable(output).print
-    else:
-        yield _print_lines
+        return StreamingTable(output).print
+    return _print_lines
+
+
+def print_json(value: object) -> None:
+    """A command's one result, for `--json`: in ASCII, so that it is inert on a terminal too."""
+    _print_lines([json.dumps(msgspec.to_builtins(value), separators=(",", ":")).encode()])
 
 
 def _print_lines(records: Sequence[bytes]) -> None:

@@ -1,11 +1,15 @@
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from askance.cli.options import Config
+from askance.errors import AskanceError
 
-RECORDS_A_CUT = 5_000
+if TYPE_CHECKING:
+    from askance.cli.reading import Reading
+    from askance.dashboard import Board
+    from askance.settings import Settings
 
 
 def dashboard(
@@ -30,10 +34,8 @@ def dashboard(
 
     from askance.cli.reading import Reading
     from askance.cli.stopping import until_stopped
-    from askance.dashboard import Board, serve
+    from askance.dashboard import serve
     from askance.dashboard.hosting import check_exposure
-    from askance.errors import AskanceError
-    from askance.events.record import Record
     from askance.settings import load_settings
 
     if reference and not replay:
@@ -41,26 +43,24 @@ def dashboard(
     settings = load_settings(config)
     check_exposure(settings, host)
     logging.getLogger("askance").addHandler(logging.StreamHandler())
+    with Reading(settings.events.paths()) as reading, until_stopped():
+        recording = _recorded(replay, reference, settings, reading) if replay else None
+        with serve(settings, host, port, recording=recording) as address:
+            print(f"The dashboard is at {address} (Ctrl-C stops it).", flush=True)
+            threading.Event().wait()
 
-    def record(file: Path, reading: Reading) -> Board:
-        from askance.cli.terminal import complain
-        from askance.stages.replay import Replay, with_reference
 
-        board = Board()
-        scorer = Replay(with_reference(settings, reference), ("windows", "alerts", "highlights"))
-        for cut in scorer.run(reading.batches(file), RECORDS_A_CUT):
-            for letter in cut.dead_letters:
-                reading.reject(letter.record.offset, letter.cause)
-            for output, messages in cut.outputs.items():
-                board.take(output, (Record(*message) for message in messages))
-        for finding in scorer.unseen.findings():
-            complain(finding)
-        return board
+def _recorded(file: Path, reference: Path | None, settings: "Settings", reading: "Reading") -> "Board":
+    from askance.cli.replaying import replay_file
+    from askance.cli.terminal import complain
+    from askance.dashboard import Board
+    from askance.events.record import Record
+    from askance.stages.replay import Replay, with_reference
 
-    with (
-        Reading(settings.events.paths()) as reading,
-        until_stopped(),
-        serve(settings, host, port, recording=record(replay, reading) if replay else None) as address,
-    ):
-        print(f"The dashboard is at {address} (Ctrl-C stops it).", flush=True)
-        threading.Event().wait()
+    board, scorer = Board(), Replay(with_reference(settings, reference), ("windows", "alerts", "highlights"))
+    for cut in replay_file(scorer, file, reading):
+        for output, messages in cut.outputs.items():
+            board.take(output, (Record(*message) for message in messages))
+    for finding in scorer.unseen.findings():
+        complain(finding)
+    return board

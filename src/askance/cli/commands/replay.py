@@ -5,8 +5,6 @@ import typer
 
 from askance.cli.options import Config
 
-RECORDS_A_CUT = 5_000
-
 
 def replay(
     file: Annotated[Path, typer.Argument(help="Events as JSON Lines, JSON or CSV; - for standard input.")],
@@ -21,6 +19,7 @@ def replay(
     """Score the events in a file, with no broker."""
     from askance.cli.printing import printer
     from askance.cli.reading import Reading
+    from askance.cli.replaying import replay_file
     from askance.cli.summary import Summary
     from askance.cli.terminal import complain
     from askance.settings import load_settings
@@ -28,12 +27,9 @@ def replay(
 
     settings = with_reference(load_settings(config), reference)
     scorer, summary = Replay(settings, {show, *Summary.OUTPUTS}), Summary()
-    # A pipe may go quiet at any time, so what came through it is shown at once.
-    records_a_cut = RECORDS_A_CUT if file.is_file() else 1
-    with Reading(settings.events.paths()) as reading, printer(show) as print_records:
-        for cut in scorer.run(reading.batches(file), records_a_cut):
-            for letter in cut.dead_letters:
-                reading.reject(letter.record.offset, letter.cause)
+    print_records = printer(show)
+    with Reading(settings.events.paths()) as reading:
+        for cut in replay_file(scorer, file, reading):
             print_records([value for _, value in cut.outputs[show] if value])
             summary.add(cut)
         summary.print(scorer.records)

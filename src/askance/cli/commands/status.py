@@ -1,30 +1,20 @@
-from typing import Annotated
-
-import typer
-
-from askance.cli.options import Config
+from askance.cli.options import AsJson, Config
 
 SHOWN_CAUSES = 5
 
 
-def status(
-    as_json: Annotated[bool, typer.Option("--json", help="Print it as JSON.")] = False,
-    config: Config = None,
-) -> None:
+def status(as_json: AsJson = False, config: Config = None) -> None:
     """Show members, lag, the rule version and recent dead letters."""
     import time
 
-    import msgspec
-
-    from askance.cli.printing import printer
+    from askance.cli.printing import print_json
     from askance.cli.terminal import print_table
     from askance.cluster.status import look
     from askance.settings import load_settings
 
     found = look(load_settings(config))
     if as_json:
-        with printer("status") as print_records:
-            print_records([msgspec.json.encode(found)])
+        print_json(found)
         return
     print_table(
         ["agent", "members", "lag", "behind by", "lag by partition"],

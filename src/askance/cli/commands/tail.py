@@ -3,6 +3,7 @@ from typing import Annotated
 import typer
 
 from askance.cli.options import Config
+from askance.errors import AskanceError
 
 
 def tail(
@@ -20,7 +21,6 @@ def tail(
     from askance.cli.stopping import until_stopped
     from askance.cluster import dead_letters
     from askance.cluster.reading import read_topic
-    from askance.errors import AskanceError
     from askance.settings import load_settings
     from askance.settings.kafka import ROLES
 
@@ -30,7 +30,8 @@ def tail(
         raise AskanceError(f"There is no topic {topic}. There are: {', '.join(ROLES)}.")
     # With nothing new to wait for, starting at the end would always print nothing.
     last = 0 if follow and not from_start else None
-    with until_stopped(), printer(role) as print_records:
+    print_records = printer(role)
+    with until_stopped():
         for batch in read_topic(settings.kafka, settings.topic(role), last=last, follow=follow):
             if role == "dead-letters":
                 print_records([msgspec.json.encode(dead_letters.view(record)) for record in batch.records])

@@ -33,7 +33,8 @@ def apply_to_file(rules: RuleSet, path: Path, explaining: bool) -> None:
     matcher = Matcher.in_running_order(rules, strict=True)
     unseen = UnseenFields(matcher)
     table = "explanations" if explaining else "classified" if matcher.classifies else "extracted"
-    with Reading(example_fields(matcher.fields)) as reading, printer(table) as show:
+    print_records = printer(table)
+    with Reading(example_fields(matcher.fields)) as reading:
         for batch in reading.batches(path):
             lines = []
             for record in batch:
@@ -41,7 +42,7 @@ def apply_to_file(rules: RuleSet, path: Path, explaining: bool) -> None:
                     lines.append(_encode(_applied(record, matcher, unseen, explaining)))
                 except (BadRecord, RuleFailed) as error:
                     reading.reject(record.offset, str(error))
-            show(lines)
+            print_records(lines)
         unseen.report()
 
 

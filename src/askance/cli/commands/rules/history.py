@@ -1,7 +1,6 @@
 """`askance rules history`."""
 
-from askance.cli.commands.rules.options import AsJson
-from askance.cli.options import Config
+from askance.cli.options import AsJson, Config
 
 SHOWN_CHANGES = 3
 
@@ -10,7 +9,7 @@ def history(as_json: AsJson = False, config: Config = None) -> None:
     """List every version of the rules: who made it, and what it changed."""
     from datetime import datetime
 
-    from askance.cli.commands.rules.output import print_json
+    from askance.cli.printing import print_json
     from askance.cli.terminal import print_table
     from askance.cluster.rule_log import read_book
     from askance.settings import load_settings

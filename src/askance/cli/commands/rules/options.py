@@ -6,5 +6,4 @@ from typing import Annotated
 import typer
 
 RuleFile = Annotated[Path, typer.Argument(metavar="RULES", help="A TOML rule file, or RuleChef's JSON.")]
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Show what would change, and stop.")]

@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 
 import typer
 
-from askance.cli.commands.rules.options import AsJson, RuleFile
-from askance.cli.options import Config
+from askance.cli.commands.rules.options import RuleFile
+from askance.cli.options import AsJson, Config
 
 
 def rank(

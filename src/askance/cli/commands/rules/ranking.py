@@ -6,9 +6,8 @@ from pathlib import Path
 
 import msgspec
 
-from askance.cli.commands.rules.output import print_json
 from askance.cli.commands.rules.unseen import UnseenFields
-from askance.cli.printing import printer
+from askance.cli.printing import print_json
 from askance.cli.reading import Reading
 from askance.cli.terminal import plain, print_table
 from askance.errors import AskanceError, BadRecord
@@ -56,7 +55,7 @@ def rank_on_file(rules: RuleSet, path: Path, mode: Mode, as_json: bool) -> None:
         except (BadExample, RuleFailed) as error:
             raise BadRecord(str(error)) from None
 
-    with Reading(example_fields(matcher.fields)) as reading, printer("report"):  # It quiets a closed pipe.
+    with Reading(example_fields(matcher.fields)) as reading:
         evidence = Evidence(rules, reading.each(path, case))
         if not evidence.arrivals:
             raise AskanceError(f"{label(path)} has no examples that these rules can be measured on.")
