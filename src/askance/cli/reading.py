@@ -46,7 +46,7 @@ class Reading:
 
     def batches(self, path: Path) -> Iterator[list[Record]]:
         """A file's records, a few hundred at a time."""
-        self._file = files.label(path)
+        self._file = files.display_name(path)
         with self._bars:
             yield from files.read_batches(path, self.reject, self._fields, self._progress(path))
 

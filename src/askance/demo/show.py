@@ -19,7 +19,7 @@ from askance.cluster.reading import read_topic
 from askance.cluster.sender import Sender
 from askance.dashboard import serve
 from askance.demo import towns
-from askance.demo.board import SHOWN, Board
+from askance.demo.screen import SHOWN, Screen
 from askance.errors import AskanceError
 from askance.runtime.logs import configure_logs
 from askance.runtime.plan import prepare
@@ -49,9 +49,9 @@ def run_demo(seconds: float | None) -> None:
         address = stack.enter_context(serve(settings))
         _open_in_browser(address)
         where = f"Dashboard: {address}    Kafka: {settings.kafka.bootstrap_servers}"
-        board = stack.enter_context(Board([where, towns.PLANTED_FAULT]))
+        screen = stack.enter_context(Screen([where, towns.PLANTED_FAULT]))
         for role in SHOWN:
-            threading.Thread(target=_follow, args=(settings, role, board), daemon=True).start()
+            threading.Thread(target=_follow, args=(settings, role, screen), daemon=True).start()
         started = time.monotonic()
         for number, month in enumerate(cycle(months), -towns.HEAD_START_MONTHS):
             while (early := started + number / MONTHS_A_SECOND - time.monotonic()) > 0:
@@ -87,7 +87,7 @@ def _open_in_browser(address: str) -> None:
         threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
 
 
-def _follow(settings: Settings, role: Role, board: Board) -> None:
+def _follow(settings: Settings, role: Role, screen: Screen) -> None:
     with suppress(AskanceError):  # The broker is stopped before this thread is.
         for batch in read_topic(settings.kafka, settings.topic(role), follow=True):
-            board.add(role, [record.value for record in batch.records if record.value])
+            screen.add(role, [record.value for record in batch.records if record.value])

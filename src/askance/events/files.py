@@ -36,7 +36,7 @@ _NOT_TEXT = {
 }
 
 
-def label(path: Path | str) -> str:
+def display_name(path: Path | str) -> str:
     """What messages call a file."""
     return "standard input" if str(path) == "-" else str(path)
 
@@ -62,7 +62,7 @@ def read_batches(
                 yield _within_limit(batch, reject)
     except (OSError, EOFError, zlib.error, AskanceError) as error:
         cause = getattr(error, "strerror", None) or error
-        raise AskanceError(f"Cannot read {label(path)}: {cause}") from None
+        raise AskanceError(f"Cannot read {display_name(path)}: {cause}") from None
 
 
 def _within_limit(batch: list[Record], reject: Reject) -> list[Record]:

@@ -27,7 +27,7 @@ def init(
     from askance.cli.reading import Reading
     from askance.cli.sampling import check_sample, sample_file, sample_topic
     from askance.cli.terminal import plain
-    from askance.events.files import label
+    from askance.events.files import display_name
     from askance.events.proposal import Choice, propose
     from askance.settings.loading import DEFAULT_FILE, load_settings
 
@@ -39,7 +39,7 @@ def init(
     with Reading() as reading:
         tables, partitions = {}, 1
         if sample:
-            origin, events = label(sample), sample_file(sample, reading)
+            origin, events = display_name(sample), sample_file(sample, reading)
         elif topic:
             settings = load_settings(None if config == out else config)
             origin, (events, partitions) = f"the topic {topic}", sample_topic(settings, topic, reading)

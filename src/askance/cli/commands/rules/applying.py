@@ -4,7 +4,7 @@ from pathlib import Path
 
 import msgspec
 
-from askance.cli.commands.rules.unseen import UnseenFields
+from askance.cli.commands.rules.missing import MissingFields
 from askance.cli.printing import printer
 from askance.cli.reading import Reading
 from askance.errors import BadRecord
@@ -31,7 +31,7 @@ class Applied(msgspec.Struct, omit_defaults=True, gc=False):
 
 def apply_to_file(rules: RuleSet, path: Path, explaining: bool) -> None:
     matcher = Matcher.in_running_order(rules, strict=True)
-    unseen = UnseenFields(matcher)
+    missing = MissingFields(matcher)
     table = "explanations" if explaining else "classified" if matcher.classifies else "extracted"
     print_records = printer(table)
     with Reading(example_fields(matcher.fields)) as reading:
@@ -39,20 +39,19 @@ def apply_to_file(rules: RuleSet, path: Path, explaining: bool) -> None:
             lines = []
             for record in batch:
                 try:
-                    lines.append(_encode(_applied(record, matcher, unseen, explaining)))
+                    lines.append(_encode(_applied(record, matcher, missing, explaining)))
                 except (BadRecord, RuleFailed) as error:
                     reading.reject(record.offset, str(error))
             print_records(lines)
-        unseen.report()
+        missing.report()
 
 
-def _applied(record: Record, matcher: Matcher, unseen: UnseenFields, explaining: bool) -> Applied:
+def _applied(record: Record, matcher: Matcher, missing: MissingFields, explaining: bool) -> Applied:
     value = record.value or b""
     fields = parse(value, parse_object)
     if "expected_output" in fields and isinstance(fields.get("input"), dict):
         fields = fields["input"]
-    if unseen.getters:
-        unseen.look(fields)
+    missing.look(fields)
     output, matched, why = explain(matcher, fields) if explaining else (matcher.apply(fields), None, None)
     label, rule_id = (output.get("label"), output.get("rule_id")) if matcher.classifies else (None, None)
     return Applied(record.offset, label, output, rule_id, msgspec.Raw(value), matched, why)

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import msgspec
 
-from askance.cli.commands.rules.unseen import UnseenFields
+from askance.cli.commands.rules.missing import MissingFields
 from askance.cli.printing import print_json
 from askance.cli.reading import Reading
 from askance.cli.terminal import plain, print_table
 from askance.errors import AskanceError, BadRecord
-from askance.events.files import label
+from askance.events.files import display_name
 from askance.events.parsing import parse
 from askance.events.projection import parse_object
 from askance.events.record import Record
@@ -44,13 +44,12 @@ class Report(msgspec.Struct, kw_only=True):
 
 def rank_on_file(rules: RuleSet, path: Path, mode: Mode, as_json: bool) -> None:
     matcher = Matcher(rules, strict=True)
-    unseen = UnseenFields(matcher)
+    missing = MissingFields(matcher)
 
     def case(record: Record) -> Case:
         try:
             example = parse_example(parse(record.value or b"", parse_object))
-            if unseen.getters:
-                unseen.look(example.input)
+            missing.look(example.input)
             return case_of(example, matcher, mode)
         except (BadExample, RuleFailed) as error:
             raise BadRecord(str(error)) from None
@@ -58,13 +57,13 @@ def rank_on_file(rules: RuleSet, path: Path, mode: Mode, as_json: bool) -> None:
     with Reading(example_fields(matcher.fields)) as reading:
         evidence = Evidence(rules, reading.each(path, case))
         if not evidence.arrivals:
-            raise AskanceError(f"{label(path)} has no examples that these rules can be measured on.")
+            raise AskanceError(f"{display_name(path)} has no examples that these rules can be measured on.")
         report = _report(evidence, mode)
         if as_json:
             print_json(report)
         else:
             _print(report)
-        unseen.report()
+        missing.report()
 
 
 def _report(evidence: Evidence, mode: Mode) -> Report:

@@ -62,7 +62,7 @@ SHOWN: dict[Role, Feed] = {
 SAMPLE_SECONDS = 0.5
 
 
-class Board:
+class Screen:
     """`add` may be called from any thread."""
 
     def __init__(self, notes: Sequence[str]) -> None:
@@ -72,7 +72,7 @@ class Board:
         self._counts: Counter[Role] = Counter()
         self._lines = {role: deque[str](maxlen=20) for role in SHOWN}
         self._sampled_at = dict.fromkeys(SHOWN, 0.0)
-        self._live = Live(console=self._console, get_renderable=self._screen, vertical_overflow="crop")
+        self._live = Live(console=self._console, get_renderable=self._draw, vertical_overflow="crop")
 
     def __enter__(self) -> Self:
         if self._console.is_terminal:
@@ -102,7 +102,7 @@ class Board:
         if not self._console.is_terminal:
             print(f"{role:10} {line}", flush=True)
 
-    def _screen(self) -> Group:
+    def _draw(self) -> Group:
         room = max(1, (self._console.height - len(self._notes) - 1) // len(SHOWN) - 1)
         parts: list[Rule | Text] = [Text(note, no_wrap=True, overflow="ellipsis") for note in self._notes]
         with self._lock:
