@@ -25,18 +25,19 @@ def config_text(proposal: Proposal, origin: str, tables: dict[str, list[Choice]]
 
 
 def _table(heading: str, choices: Sequence[Choice], prefix: str = "") -> str:
-    settings = [
-        f"# no {choice.name}"
-        if choice.value is None
-        else f"{prefix}{_key(choice.name)} = {_value(choice.value)}"
-        for choice in choices
-    ]
+    settings = [_setting(choice, prefix) for choice in choices]
     width = max((len(setting) for setting in settings if len(setting) <= WIDEST_SETTING), default=0)
     lines = [
         f"{setting:{width}}  # {'GUESS: ' * choice.is_guess}{plain(choice.reason)}"
         for setting, choice in zip(settings, choices, strict=True)
     ]
     return "\n".join([heading, *lines])
+
+
+def _setting(choice: Choice, prefix: str) -> str:
+    if choice.value is None:
+        return f"# no {choice.name}"
+    return f"{prefix}{_key(choice.name)} = {_value(choice.value)}"
 
 
 def _key(name: str) -> str:

@@ -6,7 +6,6 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
-from types import TracebackType
 from typing import Self, TypeVar
 
 import typer
@@ -37,7 +36,7 @@ class Reading:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, failure: type[BaseException] | None, _: object, __: TracebackType | None) -> None:
+    def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
         self._bars.close()
         if self.bad_lines and failure is None:
             unnamed = f"; the first {MAX_NAMED_LINES} are named" if self.bad_lines > MAX_NAMED_LINES else ""

@@ -49,7 +49,9 @@ def check_sample(sample: list[Sampled], origin: str) -> None:
     """Raise `AskanceError` if no config can be proposed from it."""
     if not sample:
         raise AskanceError(f"There are no events in {origin} to propose a config from.")
-    for steps, value in leaves(sample[0].event) if len(sample) == 1 else ():
+    if len(sample) > 1:
+        return
+    for steps, value in leaves(sample[0].event):
         if type(value) is list and len(value) > 2 and type(value[0]) is dict:
             path = spell_path(steps)
             raise AskanceError(

@@ -96,7 +96,6 @@ async def _end_of(consumer: AIOKafkaConsumer, stretch: Stretch) -> tuple[list[Re
         while size > 2 * CHUNK_BYTES and len(batches) > 1:
             size -= batches.popleft()[1]
             start = batches[0][0][0].offset
-    consumer.pause(
-        partition
-    )  # Or it would fetch ahead, and make the next partition wait for that to be read.
+    # Or it would fetch ahead, and make the next partition wait for that to be read.
+    consumer.pause(partition)
     return [record for records, _ in batches for record in records], start, size

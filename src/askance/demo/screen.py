@@ -107,20 +107,16 @@ class Screen:
         parts: list[Rule | Text] = [Text(note, no_wrap=True, overflow="ellipsis") for note in self._notes]
         with self._lock:
             for role, feed in SHOWN.items():
-                title = Text.assemble(
-                    (f"{self._counts[role]:,} {role}", f"bold {feed.style}"), (f"  {feed.about}", "dim")
-                )
+                count = f"{self._counts[role]:,} {role}"
+                title = Text.assemble((count, f"bold {feed.style}"), (f"  {feed.about}", "dim"))
                 parts.append(Rule(title, align="left", style="dim"))
                 parts += self._latest(role, room)
         return Group(*parts)
 
     def _latest(self, role: Role, room: int) -> list[Text]:
         """Sentences wrap, and samples are cut short."""
-        rows = [
-            row
-            for line in list(self._lines[role])[-room:]
-            for row in Text(line).wrap(
-                self._console, self._console.width, no_wrap=SHOWN[role].is_busy, overflow="ellipsis"
-            )
-        ]
-        return [*rows, *[Text()] * room][max(0, len(rows) - room) :][:room]
+        console, no_wrap = self._console, SHOWN[role].is_busy
+        rows: list[Text] = []
+        for line in list(self._lines[role])[-room:]:
+            rows += Text(line).wrap(console, console.width, no_wrap=no_wrap, overflow="ellipsis")
+        return rows[-room:] + [Text()] * (room - len(rows))

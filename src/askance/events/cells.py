@@ -38,9 +38,8 @@ def _value(delimiter: str, decimal_mark: str | None, cell: str) -> object:
     text = cell.strip()
     if text in _WORDS:
         return _WORDS[text]
-    if (
-        number := parse_numeral(text if delimiter == "," else _with_point(text, delimiter, decimal_mark))
-    ) is not None:
+    numeral = text if delimiter == "," else _with_point(text, delimiter, decimal_mark)
+    if (number := parse_numeral(numeral)) is not None:
         return number
     if text[0] in "[{":
         with suppress(ValueError, RecursionError):

@@ -103,10 +103,8 @@ def _best_step(trial: Trial, lineup: Lineup, sizes: Counter[str] | None) -> tupl
 
 
 def _judge(trial: Trial, option: _Option, sizes: Counter[str] | None) -> Change | None:
-    is_pruning = option.kind == "pruned"
-    differences = (
-        trial.without(option.rule) if is_pruning else trial.under(option.lineup.running, option.rule)
-    )
+    kind, rule, lineup, deed = option
+    differences = trial.without(rule) if kind == "pruned" else trial.under(lineup.running, rule)
     gains = list(map(trial.gain, differences))
     fixed, broken = sum(gain for gain in gains if gain > 0), -sum(gain for gain in gains if gain < 0)
     if fixed <= broken or (p_value := sign_test(fixed, broken)) > SIGNIFICANCE:
@@ -114,10 +112,8 @@ def _judge(trial: Trial, option: _Option, sizes: Counter[str] | None) -> Change 
     before, after = trial.counts.f1, trial.counts_after(differences).f1
     if after <= before or (sizes and not helps_with_labels_weighed_equally(trial, differences, sizes)):
         return None
-    reason = f"{option.deed} fixes {fixed:,} held-out examples and breaks {broken:,}"
-    return Change(
-        option.kind, trial.evidence.rules[option.rule].id, reason, fixed, broken, p_value, before, after
-    )
+    reason = f"{deed} fixes {fixed:,} held-out examples and breaks {broken:,}"
+    return Change(kind, trial.evidence.rules[rule].id, reason, fixed, broken, p_value, before, after)
 
 
 def _prunings(trial: Trial, lineup: Lineup) -> Iterator[_Option]:
@@ -148,10 +144,8 @@ def _moves(trial: Trial, lineup: Lineup) -> Iterator[_Option]:
     pairs: Counter[tuple[int, int]] = Counter()
     for case, fired in trial.fired.items():
         for ahead, behind in case.rivals(fired):
-            if (
-                rules[ahead].priority == rules[behind].priority
-                and solo[behind].precision > solo[ahead].precision
-            ):
+            may_pass = rules[ahead].priority == rules[behind].priority
+            if may_pass and solo[behind].precision > solo[ahead].precision:
                 pairs[ahead, behind] += trial.evidence.weights[case]
     for (ahead, behind), _ in pairs.most_common(MAX_PAIRS):
         for rule, side, other in ((behind, "ahead of", ahead), (ahead, "behind", behind)):

@@ -132,11 +132,11 @@ class SpanCase:
         return self._credits[order]
 
     def rivals(self, order: tuple[int, ...]) -> list[tuple[int, int]]:
+        if not self.score(order).errors:
+            return []
         made = Counter(rule for rule, _ in self.credit(order))
         losers = [at for at, rule in enumerate(order) if made[rule] < self.score((rule,)).predicted]
-        return (
-            [(ahead, order[at]) for at in losers for ahead in order[:at]] if self.score(order).errors else []
-        )
+        return [(ahead, order[at]) for at in losers for ahead in order[:at]]
 
     def disputes(self, order: tuple[int, ...]) -> Iterator[Dispute]:
         claims: dict[Offsets | None, tuple[int, Span]] = {}

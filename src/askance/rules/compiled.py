@@ -28,10 +28,10 @@ class CompiledRule:
         self.list_name = rule.output_key or _LIST_NAMES.get(task_type, "")
         self.label = constant_label(rule) if task_type == "classification" else None
         """The label that it always gives, unless that depends on the match."""
-        if rule.label is not None and (rule.output is not None or not rule.label.strip()):
-            raise RuleError(
-                "it has both a label and an output" if rule.label.strip() else "its label is blank"
-            )
+        if rule.label is not None and not rule.label.strip():
+            raise RuleError("its label is blank")
+        if rule.label is not None and rule.output is not None:
+            raise RuleError("it has both a label and an output")
         action = self._labelling() if task_type == "classification" else self._extracting()
         self.fire = self._guarded(action, predicates)
 

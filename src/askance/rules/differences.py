@@ -14,14 +14,11 @@ def differences(old: RuleSet | None, new: RuleSet) -> list[Change]:
         return [Change("pushed", None, f"pushed {len(new):,} rule{'s' * (len(new) != 1)}")]
     before, after = ({rule.id: rule for rule in rules} for rules in (old, new))
     kept = [id_ for id_ in after if id_ in before]
+    edited = [id_ for id_ in kept if _differ(before[id_], after[id_])]
     changes = [
         *(Change("added", id_, f"added {after[id_].name}") for id_ in after if id_ not in before),
         *(Change("removed", id_, f"removed {before[id_].name}") for id_ in before if id_ not in after),
-        *(
-            Change("edited", id_, f"edited {after[id_].name}")
-            for id_ in kept
-            if _differ(before[id_], after[id_])
-        ),
+        *(Change("edited", id_, f"edited {after[id_].name}") for id_ in edited),
     ]
     if kept != [id_ for id_ in before if id_ in after]:
         changes.append(Change("edited", None, "changed the order of the rules"))

@@ -29,10 +29,8 @@ class Dataset:
         text_field: str | None = None,
     ) -> None:
         self.examples = [
-            Example(example[0], _expected(example[1]))
-            if isinstance(example, tuple)
-            else parse_example(example)
-            for example in examples
+            Example(each[0], _expected(each[1])) if isinstance(each, tuple) else parse_example(each)
+            for each in examples
         ]
         self.task_type = task_type
         self.text_field = text_field
@@ -44,9 +42,8 @@ class Dataset:
 def parse_example(value: object) -> Example:
     """Read an example in its nested form, or flat, as a row of a CSV file is. Raises `BadExample`.
 
-    >>> parse_example({"input": {"name": "Ada"}, "expected_output": {"label": "female"}}) == parse_example(
-    ...     {"name": "Ada", "label": "female"}
-    ... )
+    >>> nested = {"input": {"name": "Ada"}, "expected_output": {"label": "female"}}
+    >>> parse_example(nested) == parse_example({"name": "Ada", "label": "female"})
     True
     """
     if not isinstance(value, dict | Mapping):

@@ -72,9 +72,9 @@ def _item_firings(fired: list[tuple[Rule, list[Output]]], output: Output) -> lis
     firings = []
     for rule, items in fired:
         kept = kept_ids.count(rule.id)
-        why = f"found {len(items)}" + f", of which {len(items) - kept} repeat earlier items" * (
-            kept < len(items)
-        )
+        why = f"found {len(items)}"
+        if repeats := len(items) - kept:
+            why += f", of which {repeats} repeat earlier items"
         firings.append(Firing(rule.id, rule.name, rule.label, kept > 0, why))
     return firings
 

@@ -97,15 +97,11 @@ def _from_one_pass(rules: RuleSet, dataset: Dataset, mode: Mode, marginal: bool)
 
 def _by_calling(apply: ApplyRules, rules: RuleSet, dataset: Dataset, mode: Mode, marginal: bool) -> _Measured:
     def measure(some: Sequence[Rule]) -> Counts:
-        return total(
-            (
-                score_output(
-                    apply(some, given, rules.task.type, rules.task.text_field), expected, rules, mode
-                ),
-                1,
-            )
-            for given, expected in dataset.examples
-        )
+        scores = []
+        for given, expected in dataset.examples:
+            output = apply(some, given, rules.task.type, rules.task.text_field)
+            scores.append((score_output(output, expected, rules, mode), 1))
+        return total(scores)
 
     ensemble = measure(rules)
     solo = [measure(RuleSet([rule], predicates=rules.predicates)) for rule in rules]  # With no default.
@@ -125,10 +121,8 @@ def make_report(
 ) -> RankingReport:
     known: Sequence[float | None] = [None] * len(rules) if marginals is None else marginals
     rankings = [
-        RuleRanking(
-            rule.id, rule.name, counts.precision, counts.recall, counts.f1, counts.predicted, marginal
-        )
-        for rule, counts, marginal in zip(rules, solo, known, strict=True)
+        RuleRanking(rule.id, rule.name, alone.precision, alone.recall, alone.f1, alone.predicted, marginal)
+        for rule, alone, marginal in zip(rules, solo, known, strict=True)
     ]
     rankings.sort(
         key=lambda entry: (entry.marginal_f1 or 0.0, entry.solo_precision, entry.support), reverse=True
@@ -141,7 +135,7 @@ def prune_harmful_rules(
 ) -> tuple[list[Rule], list[Rule]]:
     """Split rules into `(kept, dropped)`: dropped are those whose marginal F1 is known and below the minimum.
 
-    Dropping several at once can lower F1, where they cover for each other. `improve` cannot.
+    Dropping several at once can lower F1, where they cover for each other. `adoption.improve` cannot.
     """
     harmful = {
         entry.rule_id

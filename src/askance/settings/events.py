@@ -115,9 +115,9 @@ class EventSettings(Section):
         Two ways to write the same mapping give equal results. `id` only labels outputs, so it is left out.
         """
         parts = {part: getattr(self, part) for part in PARTS if part != "id"}
-        return {f"events.{part}": source and source.described() for part, source in parts.items()} | {
-            "events.properties": {
-                name: self.properties[name].described() for name in sorted(self.properties)
-            },
+        properties = {name: self.properties[name].described() for name in sorted(self.properties)}
+        return {
+            **{f"events.{part}": source and source.described() for part, source in parts.items()},
+            "events.properties": properties,
             "events.ends_on": sorted(set(self.ends_on)),
         }

@@ -61,10 +61,10 @@ def _anchor_paths(values: dict[str, Any], folder: Path) -> None:
 def _variables(environ: Mapping[str, str]) -> Iterator[tuple[str, tuple[str, ...]]]:
     """Our variables, each with the keys that it names. A pattern's name in mixed case stays so."""
     for variable in sorted(environ):
-        parts = variable.removeprefix(PREFIX).split("__")
-        keys = tuple(part.lower() if part.isupper() else part for part in parts)
         if not variable.startswith(PREFIX) or _SET_BY_KUBERNETES.search(variable):
             continue
+        parts = variable.removeprefix(PREFIX).split("__")
+        keys = tuple(part.lower() if part.isupper() else part for part in parts)
         if len(keys) > 1 or suggestion(keys):  # ASKANCE_VERSION, say, is somebody else's, and no mistake.
             yield variable, (keys[0], keys[-1].replace("_", "-")) if keys[0] == "topics" else keys
 

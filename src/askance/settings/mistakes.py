@@ -15,9 +15,8 @@ def explain(error: ValidationError, file: str, variables: Mapping[tuple[str, ...
     lines = []
     for mistake in error.errors():
         keys = tuple(str(key) for key in mistake["loc"] if key != "[key]")
-        origin = next(
-            (name for named, name in variables.items() if keys and named[: len(keys)] == keys), file
-        )
+        setters = (name for named, name in variables.items() if keys and named[: len(keys)] == keys)
+        origin = next(setters, file)
         if mistake["type"] == "extra_forbidden" or ("[key]" in mistake["loc"][-1:] and keys[0] == "topics"):
             problem = "no such setting" + suggestion(keys)
         else:

@@ -42,11 +42,12 @@ def init(
             origin, events = display_name(sample), sample_file(sample, reading)
         elif topic:
             settings = load_settings(None if config == out else config)
-            origin, (events, partitions) = f"the topic {topic}", sample_topic(settings, topic, reading)
-            servers = Choice(
-                "bootstrap_servers", settings.kafka.bootstrap_servers, "where the sample is from"
-            )
-            tables = {"kafka": [servers], "topics": [Choice("events", topic, "read as it is")]}
+            origin, servers = f"the topic {topic}", settings.kafka.bootstrap_servers
+            events, partitions = sample_topic(settings, topic, reading)
+            tables = {
+                "kafka": [Choice("bootstrap_servers", servers, "where the sample is from")],
+                "topics": [Choice("events", topic, "read as it is")],
+            }
         check_sample(events, origin)
         text = config_text(propose(events, partitions), f"{len(events):,} events of {origin}", tables)
         if str(out) == "-":

@@ -37,9 +37,9 @@ def reset(
     if not moves:
         print(f"{settings.app_id} has nothing to reset.")
         return
-    print(
-        f"Reset {settings.app_id} on {settings.kafka.bootstrap_servers}:", *map(_preview, moves), sep="\n  "
-    )
+    print(f"Reset {settings.app_id} on {settings.kafka.bootstrap_servers}:")
+    for move in moves:
+        print(f"  {_preview(move)}")
     print("Inputs, outputs, rules and held-out examples all stay.")
     confirm(yes)
     carry_out(settings, moves)

@@ -24,9 +24,8 @@ def send(
     keying = keying_for(settings, to)
     with Reading(keying.fields) as reading:
         with Sender(settings, to) as sender:
-            sent = sum(
-                1 for _ in reading.each(file, lambda line: keying.send(sender, None, line.value or b""))
-            )
+            sendings = reading.each(file, lambda record: keying.send(sender, None, record.value or b""))
+            sent = sum(1 for _ in sendings)
             if not keep_open:
                 keying.end_open_runs(sender)
         print(f"Sent {sent:,} to {settings.topic(to)}.", file=sys.stderr)

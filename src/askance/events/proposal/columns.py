@@ -60,9 +60,8 @@ class Column:
     @property
     def can_name(self) -> bool:
         """Whether its values could be the names of runs, cases or patterns."""
-        return (
-            self.types <= {str, int} and all(isinstance(step, str) for step in self.steps) and not self.times
-        )
+        is_in_array = not all(isinstance(step, str) for step in self.steps)
+        return self.types <= {str, int} and not is_in_array and not self.times
 
     @property
     def is_named_as_id(self) -> bool:

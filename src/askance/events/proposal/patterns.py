@@ -41,11 +41,8 @@ def find_pattern(columns: Sequence[Column]) -> tuple[list[Column], Choice]:
     best = max(candidates, key=lambda c: (c.distinct > 1, _name_score(c), str in c.types, -len(c.words)))
     for finer in columns:
         is_named_alike = finer.can_name and _name_score(finer) >= 2 and finer.types == best.types
-        if (
-            is_named_alike
-            and best.distinct < finer.distinct <= MAX_PATTERNS
-            and best.follows_from(finer.cells)
-        ):
+        has_more_values = best.distinct < finer.distinct <= MAX_PATTERNS
+        if is_named_alike and has_more_values and best.follows_from(finer.cells):
             reason = f"{finer.path} divides the {best.distinct} values of {best.path} into {finer.distinct}"
             return [best, finer], Choice("pattern", [best.path, finer.path], reason)
     examples = ", ".join(str(value)[:30] for value, _ in best.counts.most_common(3))
@@ -60,11 +57,8 @@ def find_case(columns: Sequence[Column], sims: Series, patterns: Series) -> tupl
     for column in columns:
         is_identifier = column.is_named_as_id or column.words == {"name"}
         is_named = column.is_called(_CASE_WORDS) or (is_identifier and column.distinct > COARSE_PATTERNS)
-        if (
-            column.can_name
-            and column.presence > 0.5
-            and (is_named or (column.is_open_ended and str in column.types))
-        ):
+        looks_like_names = column.is_open_ended and str in column.types
+        if column.can_name and column.presence > 0.5 and (is_named or looks_like_names):
             cases = list(zip(sims, column.cells, strict=True))
             is_thread = 1.5 * len(set(sims)) <= len(set(cases)) <= len(cases) / 1.5
             if is_thread and not column.follows_from(patterns):
@@ -77,9 +71,8 @@ def find_case(columns: Sequence[Column], sims: Series, patterns: Series) -> tupl
     rank, is_sure, length, best = min(candidates, key=lambda candidate: candidate[0])
     if not is_sure and rank > _surprise(sims, patterns, patterns) - MIN_GAIN_BITS:
         return none
-    return best, Choice(
-        "case", best.path, f"follows one thing through about {length:,.0f} events", not is_sure
-    )
+    reason = f"follows one thing through about {length:,.0f} events"
+    return best, Choice("case", best.path, reason, not is_sure)
 
 
 def find_second_field(
@@ -96,9 +89,8 @@ def find_second_field(
         is_small = column.can_name and column.presence > 0.4 and 1 < column.distinct <= COARSE_PATTERNS
         if is_small and not column.follows_from(cases) and (_is_category(column) or column.is_named_as_id):
             both = list(zip(first.cells, column.cells, strict=True))
-            gain = (
-                coarse - _surprise(cases, both, outcomes) + 2 * MIN_GAIN_BITS * column.is_called(PLACE_WORDS)
-            )
+            head_start = 2 * MIN_GAIN_BITS * column.is_called(PLACE_WORDS)
+            gain = coarse - _surprise(cases, both, outcomes) + head_start
             if gain > MIN_GAIN_BITS and len(set(both)) > first.distinct + column.distinct - 1:
                 gains.append((gain, column))
     if not gains:

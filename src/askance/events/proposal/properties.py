@@ -40,10 +40,8 @@ def choose_properties(columns: Sequence[Column], context: Context) -> tuple[list
     left_out: list[Choice] = []
     for column, name in zip(columns, _names(columns), strict=True):
         choice = _as_property(column, name)
-        objection = _objection(column, context) or (
-            len(chosen) >= MAX_PROPOSED and "there are enough already"
-        )
-        if objection:
+        no_room = "there are enough already" if len(chosen) >= MAX_PROPOSED else None
+        if objection := _objection(column, context) or no_room:
             left_out.append(replace(choice, reason=objection, is_guess=False))
         else:
             chosen.append(choice)
@@ -52,13 +50,10 @@ def choose_properties(columns: Sequence[Column], context: Context) -> tuple[list
 
 def _as_property(column: Column, name: str) -> Choice:
     if _is_measurement(column):
-        is_doubtful = (
-            column.types == {int} and 1 < column.distinct <= 10 and not column.is_named(_COUNT_WORDS)
-        )
         reason = f"a number from {min(column.counts):.4g} to {max(column.counts):.4g}"
-        return Choice(
-            name, column.path, reason + '; add as = "category" if it is a code' * is_doubtful, is_doubtful
-        )
+        if column.types == {int} and 1 < column.distinct <= 10 and not column.is_named(_COUNT_WORDS):
+            return Choice(name, column.path, f'{reason}; add as = "category" if it is a code', True)
+        return Choice(name, column.path, reason)
     if column.is_numeric:
         reason = f"{column.distinct:,} whole numbers that look like codes"
         return Choice(name, {"path": column.path, "as": "category"}, reason, not column.is_named_as_id)

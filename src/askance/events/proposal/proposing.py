@@ -58,9 +58,8 @@ class _Proposer:
         self._choose_id(sims)
         self._choose_ends(sims, self._joined(fields))
         self._check_keys(sims)
-        chosen, left_out = choose_properties(
-            self._unused, Context(self._lanes(sims), self._joined(fields), cases)
-        )
+        context = Context(self._lanes(sims), self._joined(fields), cases)
+        chosen, left_out = choose_properties(self._unused, context)
         return Proposal(list(self._choices.values()), chosen, left_out, [self._window(tick, sims)])
 
     def _choose_sim(self) -> Series:
@@ -88,15 +87,13 @@ class _Proposer:
             pairs = set(zip(self._keys, sims, strict=True))
             if self._partitions == 1 or all(key and key == values.name(sim, "sim") for key, sim in pairs):
                 return
-        self._add(
-            Choice("repartition", True, f"the topic's {self._partitions} partitions are not keyed by run")
-        )
+        reason = f"the topic's {self._partitions} partitions are not keyed by run"
+        self._add(Choice("repartition", True, reason))
 
     def _window(self, tick: Column | None, sims: Series) -> Choice:
         if self._is_scattered(sims):
-            return Choice(
-                "window_events", runs.EVENTS_A_WINDOW, "ticks from several partitions come out of order"
-            )
+            reason = "ticks from several partitions come out of order"
+            return Choice("window_events", runs.EVENTS_A_WINDOW, reason)
         if tick and tick.times:
             return runs.choose_window(tick.times, sims, "seconds; ")
         return runs.choose_window(tick.cells if tick else None, sims)

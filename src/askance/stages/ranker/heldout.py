@@ -137,18 +137,16 @@ class HeldOut:
 
     def changed_rows(self) -> RowChanges:
         changed, self._changed_pages = self._changed_pages, set()
-        return {
-            _PAGE + page.to_bytes(8, "big"): (
-                msgspec.msgpack.encode(list(self._pages[page].values())) if page in self._pages else None
-            )
-            for page in sorted(changed)
-        }
+        return {_PAGE + page.to_bytes(8, "big"): self._row(page) for page in sorted(changed)}
 
     def restore(self, rows: Rows) -> None:
         for key in sorted(key for key in rows if key.startswith(_PAGE)):
             for held in msgspec.msgpack.decode(rows[key], type=list[_Held]):
                 self._hold(held)
         self._changed_pages.clear()
+
+    def _row(self, page: int) -> bytes | None:
+        return msgspec.msgpack.encode(list(self._pages[page].values())) if page in self._pages else None
 
     def _hold(self, held: _Held) -> None:
         pool, name = self._pools[held.reviewed], held.serial if held.key is None else held.key

@@ -27,10 +27,6 @@ def history_of(book: RuleBook) -> list[HistoryRow]:
     for number, version in book.versions.items():
         entry = version.entry
         origin, note = (entry.origin, entry.note) if isinstance(entry, Push) else ("ranker", "")
-        is_running = version is running
-        rows.append(
-            HistoryRow(
-                number, version.ts, is_running, origin, note, entry.dormant, entry.changes, version.refusal
-            )
-        )
+        ts, is_running, refusal = version.ts, version is running, version.refusal
+        rows.append(HistoryRow(number, ts, is_running, origin, note, entry.dormant, entry.changes, refusal))
     return rows

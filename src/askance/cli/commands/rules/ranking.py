@@ -101,9 +101,7 @@ def _print(report: Report) -> None:
     for heading, ids in (("Never fire", report.never_fire), ("Always shadowed", report.always_shadowed)):
         if ids:
             print(f"\n{heading} ({len(ids)}):", plain(", ".join(names[id_] for id_ in ids)))
-    print(
-        "\nThe ranker would make these changes:" if report.proposed else "\nThe ranker would change nothing."
-    )
+    print("\nThe ranker would", "make these changes:" if report.proposed else "change nothing.")
     for change in report.proposed:
         figures = f"F1 {change.f1_before:.4f} to {change.f1_after:.4f}, p = {change.p_value:.2g}"
         print(plain(f"  {change.reason} ({figures})"))
@@ -112,9 +110,8 @@ def _print(report: Report) -> None:
 def _print_figures(names: int, headings: list[str], rows: Iterable[list[object]]) -> None:
     """All columns after the first `names` are aligned right."""
     widths = [0] * names + [len(heading) for heading in headings[names:]]
-    print_table(
-        headings, ([f"{cell!s:>{width}}" for cell, width in zip(row, widths, strict=True)] for row in rows)
-    )
+    aligned = ([f"{cell!s:>{width}}" for cell, width in zip(row, widths, strict=True)] for row in rows)
+    print_table(headings, aligned)
 
 
 def _names(entries: list[RuleStanding]) -> dict[str, str]:
