@@ -4,6 +4,7 @@ import pytest
 
 from askance.cluster.rule_log import prepare_rollback
 from askance.errors import AskanceError
+from askance.settings import Settings
 from askance.stages.rulebook.history import history_of
 from tests.rules.support import NAMES, TOWN, Rig, town_examples
 
@@ -112,6 +113,19 @@ def test_a_rollback_brings_back_a_versions_rules_and_order():
         ("push", [], False),
         ("rollback", ["young"], True),
     ]
+
+
+@pytest.mark.parametrize(("adopt", "label"), [(True, "closed"), (False, "moved")])
+def test_the_ranker_prunes_again_after_a_rollback_unless_told_not_to(adopt, label):
+    rig = Rig(TOWN)
+    rig.hold_out(town_examples(30))
+    rig.settle()
+    rig.settings = Settings.model_validate({"rules": {"adopt": adopt}})
+    rig.restart()
+    rig.write(msgspec.json.encode(prepare_rollback(rig.book, 1)))
+    assert rig.label({"age": 20})[0]["label"] == "moved"
+    rig.settle()
+    assert rig.label({"age": 20})[0]["label"] == label
 
 
 def test_format_1_is_still_read():

@@ -28,7 +28,10 @@ def rollback(
     dry_run: DryRun = False,
     config: Config = None,
 ) -> None:
-    """Run an earlier version's rules, in its order, as a new version."""
+    """Run an earlier version's rules, in its order, as a new version.
+
+    The ranker undoes whatever the held-out examples still condemn, unless rules.adopt = false.
+    """
     from askance.cli.commands.rules.pushing import offer
     from askance.cluster.rule_log import prepare_rollback, read_book
     from askance.settings import load_settings
