@@ -9,10 +9,9 @@ from typing import Self
 from aiokafka import AIOKafkaProducer
 
 from askance.cluster.connection import Unreachable, plain_errors
-from askance.cluster.producing import Headers, all_of, batch_producer, partition_for, produce
+from askance.cluster.producing import all_of, batch_producer, partition_for, produce
 from askance.cluster.topics import ensure_topics
-from askance.errors import BadRecord
-from askance.events.record import MAX_RECORD_BYTES
+from askance.events.record import MAX_RECORD_BYTES, too_large
 from askance.settings import Settings
 from askance.settings.kafka import Role
 from askance.stages.outbox import Message
@@ -31,7 +30,7 @@ class Sender:
 
     def __init__(self, settings: Settings, role: Role) -> None:
         self._settings, self._role = settings, role
-        self._waiting: deque[tuple[bytes | None, bytes | None, Headers] | Future[None]] = deque()
+        self._waiting: deque[Message | Future[None]] = deque()
         self._unflushed_bytes = 0
         self._rounds = 0
         self._closing = False
@@ -46,12 +45,12 @@ class Sender:
         self._closing = True
         self._finished.result()
 
-    def send(self, key: bytes | None, value: bytes | None, headers: Headers = ()) -> None:
+    def send(self, key: bytes | None, value: bytes | None) -> None:
         """Queue a record. Blocks only when Kafka is slower than the caller."""
         size = len(key or b"") + len(value or b"")
         if size > MAX_RECORD_BYTES:
-            raise BadRecord(f"too large: {size:,} bytes, and the limit is {MAX_RECORD_BYTES:,}")
-        self._waiting.append((key, value, headers))
+            raise too_large(size)
+        self._waiting.append((key, value))
         self._unflushed_bytes += size + 100
         if self._unflushed_bytes > MAX_WAITING_BYTES or self._closing:
             self.flush()
@@ -95,7 +94,6 @@ class Sender:
 
     async def _deliver(self, producer: AIOKafkaProducer, partitions: int) -> None:
         messages: list[list[Message]] = [[] for _ in range(partitions)]
-        headers: list[list[Headers]] = [[] for _ in range(partitions)]
         flushes = []
         self._rounds += 1
         for _ in range(len(self._waiting)):
@@ -103,13 +101,10 @@ class Sender:
             if isinstance(item, Future):
                 flushes.append(item)
                 continue
-            key, value, its_headers = item
+            key = item[0]
             partition = self._rounds % partitions if key is None else partition_for(key, partitions)
-            messages[partition].append((key, value))
-            headers[partition].append(list(its_headers))
+            messages[partition].append(item)
         topic = self._settings.topic(self._role)
-        await all_of(
-            produce(producer, topic, n, messages[n], headers[n]) for n in range(partitions) if messages[n]
-        )
+        await all_of(produce(producer, topic, n, messages[n]) for n in range(partitions) if messages[n])
         for flushed in flushes:
             flushed.set_result(None)

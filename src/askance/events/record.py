@@ -4,9 +4,15 @@ from collections.abc import Sequence
 
 import msgspec
 
+from askance.errors import BadRecord
+
 MAX_RECORD_BYTES = 500_000
 """The largest input. Outputs repeat their input, and must fit in Kafka's 1 MB."""
 TOO_LARGE = f"too large: the limit is {MAX_RECORD_BYTES:,} bytes"
+
+
+def too_large(size: int) -> BadRecord:
+    return BadRecord(f"too large: {size:,} bytes, and the limit is {MAX_RECORD_BYTES:,}")
 
 
 class Record(msgspec.Struct, gc=False):

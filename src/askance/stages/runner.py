@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from askance.errors import AskanceError, BadRecord
-from askance.events.record import MAX_RECORD_BYTES, Record
+from askance.events.record import MAX_RECORD_BYTES, Record, too_large
 from askance.settings.kafka import Role
 from askance.stages import packing
 from askance.stages.outbox import Message, Outbox, OutputTooLarge
@@ -88,7 +88,7 @@ class Runner:
         for index, record in enumerate(records):
             try:
                 if (size := len(record.value or b"")) > MAX_RECORD_BYTES:
-                    raise BadRecord(f"too large: {size:,} bytes, and the limit is {MAX_RECORD_BYTES:,}")
+                    raise too_large(size)
                 process(record)
             except BadRecord as error:
                 self._dead_letters.append(DeadLetter(record, str(error)))
