@@ -65,6 +65,17 @@ def test_a_bad_event_raises_and_harms_nothing(value):
     assert [(score["seq"], score["pattern"]) for score in monitor.scores] == [(0, "b")]
 
 
+def test_a_monitor_keeps_an_output_that_kafka_would_refuse():
+    with Monitor("town", {"scoring": {"highlight_one_in": 50}}) as monitor:
+        for _ in range(200):
+            monitor.emit("walk")
+        monitor.emit("comet", **{f"name {n}": "x" * 9_900 for n in range(45)})
+        for _ in range(200):
+            monitor.emit("walk")
+        monitor.emit("comet", **{f"name {n}": "y" * 9_900 for n in range(45)})
+    assert max(len(str(highlight)) for highlight in monitor.highlights) > 1_000_000
+
+
 def test_a_monitor_scores_as_replay_does(tmp_path):
     events = [{"run": n % 2, "step": n, "type": "abc"[n * n % 3], "size": n % 11} for n in range(12_000)]
     config = tmp_path / "c.toml"

@@ -1,5 +1,6 @@
 """Scores a simulation's events in its own process."""
 
+import sys
 import time
 import warnings
 from collections.abc import Iterable
@@ -9,8 +10,8 @@ from typing import Any, Self
 import msgspec
 
 from askance.api.sink import Config, EventSink
-from askance.errors import AskanceError, BadRecord
-from askance.events.record import MAX_RECORD_BYTES, TOO_LARGE, Record
+from askance.errors import AskanceError
+from askance.events.record import MAX_RECORD_BYTES, Record, too_large
 from askance.events.unseen import UnseenFields
 from askance.settings.kafka import Role
 from askance.stages.outbox import Outbox
@@ -45,7 +46,7 @@ class Monitor(EventSink):
         self._kept: dict[Role, list[dict[str, Any]]] = {output: [] for output in keep}
         if unknown := self._kept.keys() - set(OUTPUTS):
             raise AskanceError(f"keep: there is no output {min(unknown)!r}; choose from {', '.join(OUTPUTS)}")
-        self._outbox = Outbox(self._kept)
+        self._outbox = Outbox(self._kept, max_bytes=sys.maxsize)  # Nothing goes to Kafka.
         self._scorer = Scorer(self.settings, self._outbox)
         self._scorer.restore({})
         self._unseen = UnseenFields(self.settings.events, limit=None)
@@ -85,7 +86,7 @@ class Monitor(EventSink):
 
     def _take(self, value: bytes) -> None:
         if len(value) > MAX_RECORD_BYTES:
-            raise BadRecord(TOO_LARGE)
+            raise too_large(len(value))
         self._scorer.process(Record(self._key, value, time.time_ns() // 1_000_000))
         if self._unseen.looking:
             self._unseen.look(value)

@@ -24,7 +24,8 @@ class OutputTooLarge(Exception):
 class Outbox:
     """Collects encoded records for the outputs that somebody wants, and drops the rest."""
 
-    def __init__(self, wanted: Iterable[Role]) -> None:
+    def __init__(self, wanted: Iterable[Role], max_bytes: int = MAX_OUTPUT_BYTES) -> None:
+        self._max_bytes = max_bytes
         self.messages: dict[Role, list[Message]] = {output: [] for output in wanted}
         self.caps_reached: Counter[str] = Counter()
         """How often each bound on the state had to act. The runtime logs these and counts them."""
@@ -37,7 +38,7 @@ class Outbox:
         """Encode a record as JSON now, so the stage is free to change it afterwards."""
         if (messages := self.messages.get(output)) is not None:
             value = _encode(record)
-            if (size := len(value) + len(key or b"")) > MAX_OUTPUT_BYTES:
+            if (size := len(value) + len(key or b"")) > self._max_bytes:
                 raise OutputTooLarge(f"its record for {output} would be {size:,} bytes")
             messages.append((key, value))
 
