@@ -74,6 +74,11 @@ def test_a_window_that_never_closes_is_still_learned():
     assert task.caps == {"events a window": 1}
 
 
+def test_wide_events_are_learned_before_they_pile_up():
+    wide = plain(tick=0, properties={f"name {n}": "x" for n in range(250)})
+    assert Task([], window_ticks=10).feed([wide] * 1_001).caps == {"events a window": 1}
+
+
 @pytest.mark.parametrize("key", [None, "other", b"\xff"])
 def test_on_several_partitions_the_key_must_be_the_sim(key):
     task = Task(partitions=4).feed([plain()], key="v").feed([plain()], key=key)

@@ -1,5 +1,6 @@
 """The count table that every score is read from."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from math import log2
@@ -96,6 +97,11 @@ class Context(Counts):
         self.counts = halved(self.counts)
         self.total = sum(self.counts.values())
         self.mass = sum([mass_of(count) for count in self.counts.values()], 0.0)
+
+    def shed_values(self, caps: Counter[str]) -> None:
+        while len(self.counts) > MAX_VALUES:
+            caps["values"] += 1
+            self.halve()
 
     def copy(self) -> "Context":
         return Context(self.counts.copy(), self.total, self.mass)

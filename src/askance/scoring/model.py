@@ -7,12 +7,13 @@ from operator import attrgetter
 from typing import Final
 
 from askance.scoring.categories import Categories, shared
-from askance.scoring.counts import MAX_PATTERNS, MAX_PENDING, MAX_TOTAL, MAX_VALUES, Context, heaviest
+from askance.scoring.counts import MAX_PATTERNS, MAX_PENDING, MAX_TOTAL, Context, heaviest
 from askance.scoring.profile import Profile, paired
 from askance.scoring.triples import Triples
 
 MAX_CONTEXTS: Final = 16_384
 MAX_CASES: Final = 32_768
+MAX_PENDING_VALUES: Final = 250_000
 
 START: Final = ""
 """Stands for the pattern before a case's first. No real pattern is empty."""
@@ -130,7 +131,7 @@ class Model:
 
     def is_overdue(self) -> bool:
         """Whether so much is pending that it must be learned now."""
-        return len(self.pending) >= 2 * MAX_PENDING or self.contexts > MAX_CONTEXTS
+        return len(self.pending) >= 2 * MAX_PENDING or len(self.pending_properties) >= 3 * MAX_PENDING_VALUES
 
     def learn(self, caps: Counter[str]) -> dict[str, int]:
         """Count every event scored since the last call, and say how many each pattern had."""
@@ -139,8 +140,8 @@ class Model:
         for at in range(0, len(pending), 2):
             previous, pattern = pending[at], pending[at + 1]
             matches[pattern] = matches.get(pattern, 0) + 1
-            _add_bounded(self.patterns, pattern)
-            _add_bounded(self.transitions[previous], pattern)
+            _add_bounded(self.patterns, pattern, caps)
+            _add_bounded(self.transitions[previous], pattern, caps)
         for at in range(0, len(properties), 3):
             self.profiles[properties[at]].properties[properties[at + 1]].add(properties[at + 2])
         for pattern, labels in self.pending_pairs:
@@ -205,7 +206,8 @@ class Model:
         self.contexts = len(self.transitions) + sum(len(each.properties) for each in self.profiles.values())
 
 
-def _add_bounded(context: Context, value: str) -> None:
+def _add_bounded(context: Context, value: str, caps: Counter[str]) -> None:
     context.add(value)
-    while context.total > MAX_TOTAL or len(context.counts) > MAX_VALUES:
+    if context.total > MAX_TOTAL:
         context.halve()
+    context.shed_values(caps)

@@ -6,7 +6,7 @@ from typing import Final
 
 from askance.scoring import pmi
 from askance.scoring.categories import Categories, labels
-from askance.scoring.counts import MAX_TOTAL, MAX_VALUES, Context
+from askance.scoring.counts import MAX_TOTAL, Context
 from askance.scoring.stu import property_frequencies
 
 MAX_PAIRS: Final = 8_192
@@ -40,9 +40,7 @@ class Profile:
             self.pairs.halve()
         self.vocabulary = 0
         for context in self.properties.values():
-            while len(context.counts) > MAX_VALUES:
-                caps["values"] += 1
-                context.halve()
+            context.shed_values(caps)
             self.vocabulary += len(context.counts)
 
     def add_pairs(self, properties: list[str]) -> None:

@@ -10,7 +10,7 @@ from askance.events.parsing import repeatable
 from askance.scoring.aggregation import NO_DATA, confidence
 from askance.scoring.categories import Categories, categories, labels, shared
 from askance.scoring.counts import MAX_PATTERNS, heaviest
-from askance.scoring.model import Finding
+from askance.scoring.model import MAX_CONTEXTS, Finding
 from askance.scoring.rarities import Rarities
 from askance.scoring.stu import rarest_first
 from askance.stages.scorer.alarm import Alarm
@@ -94,6 +94,9 @@ class Run:
         if state.seq - state.window_start == setup.window_events:
             self._close_window(1)
         elif model.is_overdue():
+            setup.outbox.caps_reached["events a window"] += 1
+            self._learn_early()
+        elif model.contexts > MAX_CONTEXTS:
             self._learn_early()
 
     def _record(
@@ -152,7 +155,6 @@ class Run:
         return counts
 
     def _learn_early(self) -> None:
-        self._setup.outbox.caps_reached["events a window"] += 1
         self.state.learned_early = heaviest(self._learn(), float, MAX_PATTERNS)
 
     def _close_window(self, span: int, ended: bool = False) -> None:
