@@ -88,8 +88,8 @@ def test_a_surge_is_one_alert():
 
 def test_an_alert_gives_its_counts():
     (alert,) = alerts_for(changing(lambda event: []))
-    assert alert["reason"] == f"feast: 0 of the last 100 events, expected about {alert['expected']:.0f}"
-    assert (alert["observed"], alert["seq"], alert["episode"]) == (0, ONSET + 99, "v/1")
+    assert alert["reason"] == f"feast: 0 of the last 200 events, expected about {alert['expected']:.0f}"
+    assert (alert["observed"], alert["seq"], alert["episode"]) == (0, ONSET + 199, "v/1")
 
 
 def test_a_number_is_told_in_its_own_unit():
@@ -152,6 +152,84 @@ def test_patterns_that_go_for_good_never_blind_a_run():
 def test_the_oldest_of_too_many_episodes_is_closed():
     ours = Episodes([Episode(Subject("rate", str(n)), "silence", 0, 9, 9, 0, number=n) for n in range(1, 33)])
     assert [episode.number for episode in ours.give_up(Watch(), Look(100, True, False))] == [1]
+
+
+def test_what_never_changes_never_adds_up_to_an_alert():
+    assert Task(["alerts"]).feed([plain(properties={"unit": "kg"})] * 100_000)["alerts"] == []
+
+
+def test_a_rare_pattern_is_not_held_to_its_first_few_sightings():
+    events = [plain("comet" if seq % (400 if seq < 3000 else 3000) == 0 else "day") for seq in range(30_000)]
+    assert Task(["alerts"]).feed(events)["alerts"] == []
+
+
+def test_a_lull_that_chance_explains_does_not_delay_an_alert():
+    def delay(lull):
+        events = [plain("day" if seq % 20 or seq in lull or seq >= 5000 else "feast") for seq in range(6000)]
+        return Task(["alerts"]).feed(events).opened()[0]["seq"]
+
+    assert delay(range(4000, 4100)) == delay(())
+
+
+def test_a_value_that_strays_dulls_the_others_less_than_itself():
+    def alerts(stuck):
+        rng = random.Random(0)
+
+        def place(seq):
+            if 2000 <= seq < 2100 or (5000 <= seq < 5100 and stuck == "inn"):
+                return "inn"
+            return stuck if 5000 <= seq < 5100 else rng.choice(["inn", "mill", "square", "field"])
+
+        events = [plain(properties={"place": place(seq)}) for seq in range(5500)]
+        return [alert["value"] for alert in Task(["alerts"]).feed(events).opened()]
+
+    assert (alerts("inn"), alerts("mill")) == ([], ["mill"])
+
+
+def test_a_phase_that_a_common_pattern_has_shown_is_no_fault_of_a_rare_one():
+    def event(seq):
+        night = seq % 2000 >= 1500
+        rare = seq % (50 if seq < 4000 else 20) == 0
+        return plain("owl" if rare else "walk", properties={"sky": "dark" if night else "light"})
+
+    alerts = Task(["alerts"]).feed([event(seq) for seq in range(8000)]).opened()
+    assert [alert for alert in alerts if alert["aspect"] == "value"] == []
+
+
+def test_a_fault_is_not_put_down_to_a_pattern_that_often_strays():
+    def event(seq, event):
+        if 1000 <= seq < 1400 or 2000 <= seq < 2400 or seq >= 4000:
+            event = event | {"pattern": event["pattern"].replace("trade", "talk")}
+        stuck = seq >= 4500 and event["pattern"] == "feast"
+        return with_properties(event, place="inn")[0] if stuck else event
+
+    events = [event(seq, each) for seq, each in enumerate(village(5500))]
+    assert ("shift", "value", "feast", "place", "inn") in map(names, Task(["alerts"]).feed(events).opened())
+
+
+def test_what_outgrows_the_episode_that_it_was_put_down_to_is_reported():
+    def event(seq):
+        if seq % 2 == 0:
+            return plain("duel" if seq % 10 < 4 and seq < ONSET else "talk")
+        tenths = 10 if seq >= ONSET + 1000 else 4 if seq >= ONSET else 1
+        return plain("walk", properties={"place": "inn" if seq // 2 % 10 < tenths else f"field {seq}"})
+
+    alerts = Task(["alerts"]).feed([event(seq) | {"case": str(seq)} for seq in range(ONSET + 2500)]).opened()
+    assert [(alert["pattern"], alert["seq"] > ONSET + 1000) for alert in alerts] == [
+        ("duel", False),
+        ("walk", True),
+    ]
+
+
+def test_a_fault_that_goes_further_is_reported_again_across_a_restart():
+    task = Task(["alerts"]).restart_from(healthy_past()).feed(changing(FAULTS["dwindles"][0]))
+    with small_journal(0):
+        task.feed(changing(lambda event: [], count=300, seed=2))
+    task.restart().feed(changing(lambda event: [], seed=3))
+    first, closed, second = task["alerts"]
+    assert names(first) == names(second) == FAULTS["stops"][1]
+    assert closed["episode"] == first["episode"] != second["episode"]
+    assert closed["reason"].startswith("It went further after")
 
 
 def test_a_configured_baseline_is_watched_from_the_start():

@@ -39,7 +39,7 @@ def compare(reference, folder, runs, *options):
 def test_a_run_is_judged_from_its_first_event(reference):
     task = Task(reference=reference).feed([plain("comet"), *without("feast", village(300))])
     assert task["scores"][0]["one_in"] > 1000
-    assert [(alert["pattern"], alert["seq"]) for alert in task.opened()] == [("feast", 99)]
+    assert [(alert["pattern"], alert["seq"]) for alert in task.opened()] == [("feast", 199)]
     assert next(w["expected"] for w in task["windows"] if w["pattern"] == "feast") == pytest.approx(
         15, abs=1.5
     )

@@ -102,7 +102,9 @@ class Amounts:
             bits = weight * suspicion.size * (deviations - suspicion.size / 2)
             if bits > 0 or self.chart.is_stirred(index):
                 reading = (fsum(self.fresh), usual.mean * count, count)
-                self.chart.add(index, suspicion, bits, reading, self.records, look, alerting)
+                record = self.records[index]
+                level = self.chart.add(index, suspicion, bits, reading, record, look, alerting)
+                self.records[index] = max(record, level)
         self.chart.looked_at = look.now
 
 

@@ -4,7 +4,7 @@ For each suspicion, a look adds `log2(P(what was seen | changed) / P(what was se
 level that cannot fall below 0. A stretch above 0 is an excursion. Healthy streams have cycles, bursts
 and phases that chance does not explain, so a level must also beat the record of earlier excursions:
 
-    alert when  level >= floor + 1.25 * record
+    alert when  level >= floor + 1.25 * max(0, record - 10)
 """
 
 from dataclasses import dataclass
@@ -14,6 +14,8 @@ from askance.scoring.change.aspects import ChangeKind, Suspicion
 from askance.scoring.change.subject import Subject
 
 RECORD_MARGIN: Final = 1.25
+CHANCE_BITS: Final = 10.0
+"""Chance alone sets such a record in time. The floors allow for it, so a long past dulls no chart."""
 STEP_EVENTS: Final = 100
 """Charts are looked at after this many events, whatever the window is."""
 
@@ -36,24 +38,31 @@ class Excursion:
     observed: float = 0.0
     expected: float = 0.0
     trials: float = 0.0
+    """These three count from its start, or from when it joined its episode."""
     episode: int | None = None
     """The number of the episode that it opened or was put down to, or 0 if it is muted or given up."""
+    leeway: float = 0.0
+    """How many times its culprit's pace it may reach and still be a side effect. 0 for any."""
 
     @property
     def limit(self) -> float:
-        return self.floor + RECORD_MARGIN * self.record
+        return self.floor + RECORD_MARGIN * max(0.0, self.record - CHANCE_BITS)
 
     @property
-    def excess(self) -> float:
-        """How far it is beyond its record, in floors."""
-        return (self.evidence - self.record) / self.floor
+    def strength(self) -> float:
+        """Its evidence in limits, so that a chart which often strays counts for less than a steady one."""
+        return self.evidence / self.limit
 
     def pace(self, now: int) -> float:
         """How fast the evidence has come. A cause shows faster than its side effects."""
-        return self.evidence / self.floor / (now - self.began + STEP_EVENTS)
+        return self.strength / (now - self.began + STEP_EVENTS)
+
+    def join(self, episode: int, leeway: float = 0.0) -> None:
+        self.episode, self.leeway = episode, leeway
+        self.observed = self.expected = self.trials = 0.0
 
     def start_over(self, now: int) -> None:
-        self.began, self.episode = now, None
+        self.began, self.episode, self.leeway = now, None, 0.0
         self.level = self.evidence = self.observed = self.expected = self.trials = 0.0
 
 
@@ -66,6 +75,7 @@ class Look:
         self.forgetting = forgetting
         self.wariness = 0.0
         self.crossed: list[Excursion] = []
+        """Those at their limits that no episode explains, or that may have outgrown theirs."""
         self.novelties: list[tuple[Subject, int, int]] = []
         """Each with how often it has come, and the number of chances that it let pass before."""
         self.crowded = 0
@@ -86,11 +96,11 @@ class Chart:
         suspicion: Suspicion,
         bits: float,
         reading: tuple[float, float, float],
-        records: Records,
+        record: float,
         look: Look,
         alerting: bool,
-    ) -> None:
-        """Take the evidence from a reading of (observed, expected, trials).
+    ) -> float:
+        """Take the evidence from a reading of (observed, expected, trials). Give a level to record, or 0.
 
         Needed only if the evidence is positive or an excursion is under way. While it is not `alerting`,
         whatever happens is taken for healthy.
@@ -103,21 +113,20 @@ class Chart:
             )
         level = excursion.level + bits
         if level <= 0:
-            records[index] = max(records[index], excursion.peak)
             del excursions[index]
             self.excursions = excursions or None
-            return
+            return excursion.peak
         excursion.evidence += bits
         excursion.observed += reading[0]
         excursion.expected += reading[1]
         excursion.trials += reading[2]
-        excursion.record = records[index]
-        if not alerting:
-            records[index] = excursion.record = max(excursion.record, level)
-        elif level >= excursion.floor and level >= excursion.limit:
+        excursion.record = record if alerting else max(record, level)
+        if alerting and level >= excursion.floor and level >= excursion.limit:
             level = excursion.limit
-            if excursion.episode is None and look.now - excursion.began >= suspicion.least_events:
+            lasting = look.now - excursion.began >= suspicion.least_events
+            if lasting and (excursion.episode is None or excursion.leeway):
                 look.crossed.append(excursion)
         excursion.level = level
         if level > excursion.peak:
             excursion.peak = level
+        return 0.0 if alerting else level

@@ -3,18 +3,15 @@
 from askance.scoring.change.chart import Excursion
 from askance.scoring.change.subject import Subject
 
-STIRRING_FLOORS = 0.5
-"""How far beyond its record a chart must be to be a suspect."""
 RATE_SUSPECT_OF_LIMIT = 0.3
-"""A rate needs less, where it would explain the strongest suspect."""
+"""A rate need be no nearer to its limit than this, where it would explain the strongest suspect."""
 
 Suspect = tuple[Subject, int, Excursion]
 
 
 def find_culprit(suspects: list[Suspect]) -> Suspect:
     """The strongest suspect, unless a change in some pattern's rate explains it."""
-    strong = [each for each in suspects if each[2].level >= each[2].record + STIRRING_FLOORS * each[2].floor]
-    strongest = max(strong, key=lambda suspect: suspect[2].excess)
+    strongest = max(suspects, key=lambda suspect: suspect[2].strength)
     rates = [
         (subject, index, excursion)
         for subject, index, excursion in suspects
@@ -23,6 +20,21 @@ def find_culprit(suspects: list[Suspect]) -> Suspect:
         and _explains(subject, excursion, strongest)
     ]
     return max(rates, key=lambda suspect: suspect[2].level / suspect[2].limit, default=strongest)
+
+
+def is_usual_elsewhere(suspect: Suspect, stirring: list[Suspect]) -> bool:
+    """Whether the same value is moving still more with another pattern, and is within its limit there.
+
+    A phase of the run, such as night, shows in every pattern. The common ones have the longest records of it.
+    """
+    subject, index, excursion = suspect
+    return subject.aspect == "value" and any(
+        other.value == subject.value
+        and (other.aspect, other.property, other_index) == (subject.aspect, subject.property, index)
+        and theirs.evidence > excursion.evidence
+        and theirs.level < theirs.limit
+        for other, other_index, theirs in stirring
+    )
 
 
 def _explains(rate: Subject, excursion: Excursion, suspect: Suspect) -> bool:

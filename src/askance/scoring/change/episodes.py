@@ -2,7 +2,7 @@
 
 A fault moves many charts. When one crosses, the strongest of all that are stirring is named as the
 culprit. Charts that cross later are put down to that episode if they began to move at about the same
-time, unless they move much faster than the culprit does.
+time, for as long as they do not move much faster than the culprit does.
 """
 
 from dataclasses import dataclass, field
@@ -10,18 +10,19 @@ from math import exp2
 
 from askance.scoring.change.aspects import ChangeKind
 from askance.scoring.change.chart import STEP_EVENTS, Excursion, Look
-from askance.scoring.change.culprit import Suspect, find_culprit
+from askance.scoring.change.culprit import Suspect, find_culprit, is_usual_elsewhere
 from askance.scoring.change.subject import Subject
 from askance.scoring.change.watch import Watch
 from askance.scoring.tuning import Tuning
 
 SAME_CAUSE_EVENTS = 300
-OUTPACED_BY, RELATED_OUTPACED_BY = 2, 4
+LEEWAY, RELATED_LEEWAY = 2.0, 4.0
+"""How many times its culprit's pace a side effect may have."""
 DEAD_STOP_SHARE = 0.1
 NOVELTY_LASTS_EVENTS = 500
-CALM_EPISODES = 3
-WARY_BITS = 8
-WARY_HALF_LIFE_EVENTS = 5_000
+CALM_EPISODES = 1.5
+WARY_BITS = 24
+WARY_HALF_LIFE_EVENTS = 2_500
 MAX_OPEN = 32
 LONGEST_EVENTS = 30_000
 """With no reference, a change that has lasted this long is how the run now is."""
@@ -58,14 +59,12 @@ class Episodes:
         return WARY_BITS * max(0.0, self._recent_at(now) - CALM_EPISODES)
 
     def close_ended(self, watch: Watch) -> list[Episode]:
-        """Take out the episodes that are over. What was put down to them must now speak for itself."""
-        ended = {episode.number: episode for episode in self.open if _is_over(episode, watch)}
-        if ended:
-            self.open = [episode for episode in self.open if episode.number not in ended]
-            for _, _, excursion in watch.excursions():
-                if excursion.episode in ended:
-                    excursion.start_over(watch.events)
-        return list(ended.values())
+        """Take out the episodes that are over."""
+        return self._close([episode for episode in self.open if _is_over(episode, watch)], watch)
+
+    def close_overtaken(self, watch: Watch) -> list[Episode]:
+        """Take out those whose culprits have changed still further, which is news of its own."""
+        return self._close([episode for episode in self.open if _is_overtaken(episode, watch)], watch)
 
     def give_up(self, watch: Watch, look: Look) -> list[Episode]:
         """Take out those that might never end, as for a pattern that has gone for good, and make room.
@@ -79,7 +78,7 @@ class Episodes:
         numbers = {episode.number for episode in oldest}
         for _, _, excursion in watch.excursions():
             if excursion.episode in numbers:
-                excursion.episode = 0
+                excursion.join(0)
         return oldest
 
     def open_new(self, watch: Watch, look: Look, tuning: Tuning) -> list[Episode]:
@@ -91,31 +90,54 @@ class Episodes:
                 self._add(
                     Episode(subject, "novel", float(times), 0.0, float(chances), look.now, renewed=look.now)
                 )
-        if look.crossed:
-            self._open_for_charts(watch, look, tuning)
+        if crossed := {id(each) for each in look.crossed if self._wants_explaining(each, watch)}:
+            self._open_for_charts(crossed, watch, look, tuning)
         return self.open[before:]
 
-    def _open_for_charts(self, watch: Watch, look: Look, tuning: Tuning) -> None:
-        crossed = set(map(id, look.crossed))
-        suspects: list[Suspect] = []
-        unexplained: list[Excursion] = []
+    def _close(self, episodes: list[Episode], watch: Watch) -> list[Episode]:
+        """What was put down to them must now speak for itself."""
+        if episodes:
+            numbers = {episode.number for episode in episodes}
+            self.open = [episode for episode in self.open if episode.number not in numbers]
+            for _, _, excursion in watch.excursions():
+                if excursion.episode in numbers:
+                    excursion.start_over(watch.events)
+        return episodes
+
+    def _wants_explaining(self, excursion: Excursion, watch: Watch) -> bool:
+        """A side effect that has outpaced its culprit is set free."""
+        for episode in self.open:
+            if episode.number == excursion.episode and _outpaces(excursion, excursion.leeway, episode, watch):
+                excursion.episode = None
+        return excursion.episode is None and excursion.level > 0
+
+    def _open_for_charts(self, crossed: set[int], watch: Watch, look: Look, tuning: Tuning) -> None:
+        """Open one episode at most. The other charts that have crossed are held against it next time."""
+        stirring = [each for each in watch.excursions() if each[1] >= 0]
         novel = [episode.subject for episode in self.open if episode.kind == "novel"]
-        for subject, index, excursion in watch.excursions():
+        suspects: list[Suspect] = []
+        unexplained = False
+        for suspect in stirring:
+            subject, _, excursion = suspect
             # A muted rate stays a suspect, or its side effects would be reported in its place.
             muted = subject.aspect != "rate" and subject.is_muted(excursion.kind, tuning)
-            if id(excursion) in crossed:
-                excursion.episode = 0 if muted else self._explaining(subject, excursion, watch)
-            if not muted and excursion.episode is None and (id(excursion) in crossed or subject not in novel):
-                suspects.append((subject, index, excursion))
-                if id(excursion) in crossed:
-                    unexplained.append(excursion)
+            if id(excursion) not in crossed:
+                if not muted and excursion.episode is None and subject not in novel:
+                    suspects.append(suspect)
+            elif muted:
+                excursion.join(0)
+            elif not self._put_down(subject, excursion, watch):
+                suspects.append(suspect)
+                if is_usual_elsewhere(suspect, stirring):
+                    excursion.floor += excursion.limit
+                else:
+                    unexplained = True
         if unexplained:
             subject, index, lead = find_culprit(suspects)
             episode = Episode(subject, lead.kind, lead.observed, lead.expected, lead.trials, look.now, index)
             episode.muted = subject.is_muted(lead.kind, tuning)
             self._add(episode)
-            for excursion in [lead, *unexplained]:
-                excursion.episode = episode.number
+            lead.join(episode.number)
 
     def _add(self, episode: Episode) -> None:
         self.count = episode.number = self.count + 1
@@ -126,11 +148,13 @@ class Episodes:
     def _recent_at(self, now: int) -> float:
         return self.recent * exp2((self.latest - now) / WARY_HALF_LIFE_EVENTS)
 
-    def _explaining(self, subject: Subject, excursion: Excursion, watch: Watch) -> int | None:
+    def _put_down(self, subject: Subject, excursion: Excursion, watch: Watch) -> bool:
         for episode in self.open:
-            if _is_side_effect(subject, excursion, episode, watch):
-                return episode.number
-        return None
+            leeway = _leeway(subject, excursion, episode)
+            if leeway is not None and not _outpaces(excursion, leeway, episode, watch):
+                excursion.join(episode.number, leeway)
+                return True
+        return False
 
     def _covers_novelty(self, subject: Subject, now: int) -> bool:
         for episode in self.open:
@@ -145,22 +169,35 @@ class Episodes:
         return False
 
 
-def _is_side_effect(subject: Subject, excursion: Excursion, episode: Episode, watch: Watch) -> bool:
-    cause, lead = episode.subject, _lead(episode, watch)
+def _leeway(subject: Subject, excursion: Excursion, episode: Episode) -> float | None:
+    """As `Excursion.leeway`, or None where it can be no side effect of this episode."""
+    cause = episode.subject
     related = subject.involves(cause.pattern)
+    same_way = (excursion.kind == "silence") == (episode.kind == "silence")
     if subject == cause:
-        return (excursion.kind == "silence") == (episode.kind == "silence")
+        return 0.0 if same_way else None
+    if (
+        same_way
+        and cause.aspect == "rate"
+        and subject.aspect == "transition"
+        and subject.value == cause.pattern
+    ):
+        return 0.0  # What follows a pattern rises and falls with it, however late that shows.
     if episode.kind == "novel" and cause.aspect == "rate" and related:
-        return True
+        return 0.0
     if excursion.began > episode.opened + SAME_CAUSE_EVENTS:
-        return False
+        return None
     if subject.aspect == "rate" and not _could_move_a_rate(episode, excursion):
-        return False
-    if lead is None:
-        return _is_akin(subject, episode)
+        return None
+    if episode.kind == "novel":
+        return 0.0 if _is_akin(subject, episode) else None
     related |= cause.aspect == "rate" and subject.aspect == "transition"
-    outpaced_by = RELATED_OUTPACED_BY if related else OUTPACED_BY
-    return excursion.pace(watch.events) <= outpaced_by * lead.pace(watch.events)
+    return RELATED_LEEWAY if related else LEEWAY
+
+
+def _outpaces(excursion: Excursion, leeway: float, episode: Episode, watch: Watch) -> bool:
+    lead = _lead(episode, watch) if leeway else None
+    return lead is not None and excursion.pace(watch.events) > leeway * lead.pace(watch.events)
 
 
 def _could_move_a_rate(episode: Episode, rate: Excursion) -> bool:
@@ -184,6 +221,11 @@ def _is_akin(subject: Subject, novelty: Episode) -> bool:
 def _lead(episode: Episode, watch: Watch) -> Excursion | None:
     chart = None if episode.kind == "novel" else watch.chart(episode.subject)
     return chart.excursions.get(episode.suspicion) if chart and chart.excursions else None
+
+
+def _is_overtaken(episode: Episode, watch: Watch) -> bool:
+    lead = _lead(episode, watch)
+    return lead is not None and lead.episode != episode.number
 
 
 def _is_over(episode: Episode, watch: Watch) -> bool:

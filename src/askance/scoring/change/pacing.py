@@ -73,5 +73,7 @@ class Baselines:
                 bits = min(bits, suspicion.floor_bits / 2)
                 if bits > 0 or chart.is_stirred(index):
                     records = self.records.setdefault(pattern, [0.0] * len(BASELINE.suspicions))
-                    chart.add(index, suspicion, bits, (count, expected, windows), records, look, True)
+                    reading = (count, expected, windows)
+                    level = chart.add(index, suspicion, bits, reading, records[index], look, True)
+                    records[index] = max(records[index], level)
             chart.looked_at = look.now

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Final
 
-from askance.scoring.change.aspects import Plan, grade_of
-from askance.scoring.change.chart import STEP_EVENTS, Chart, Look, Records
+from askance.scoring.change.aspects import Expectation, Plan, grade_of
+from askance.scoring.change.chart import CHANCE_BITS, STEP_EVENTS, Chart, Look, Records
 from askance.scoring.change.subject import Subject, subject_of
 from askance.scoring.counts import MAX_VALUES, heaviest
 
@@ -18,7 +18,11 @@ NOVEL_WITHIN_EVENTS: Final = 1_000
 TRIALS_A_SINGLETON: Final = 100
 TRIALS_A_VALUE: Final = 20
 
-_ALL_VALUES: Final = ""
+FURTHER_RECORD: Final = 0.5
+"""How much of a rate's record also counts against a further change from where an episode has left it."""
+MAX_KIN_RECORDS: Final = 32
+
+_HIGHEST: Final = "\x1fhighest"
 
 
 @dataclass(slots=True)
@@ -28,6 +32,27 @@ class ShareChart(Chart):
     count: int = 0
     trials: int = 0
 
+    def look_further(self, plan: Plan, count: int, trials: int, look: Look) -> None:
+        """Watch for a change on top of one that is in an episode, so that the first cannot hide it.
+
+        Its excursion is kept under the negated index, and takes the first one's place if it crosses.
+        """
+        if (excursions := self.excursions) is None:
+            return
+        for index, suspicion in enumerate(plan.suspicions):
+            first, further = excursions.get(index), ~index
+            if first is None or not first.episode or first.trials <= trials:
+                excursions.pop(further, None)
+                continue
+            lately = plan.expectation(grade_of(int(first.observed) - count, int(first.trials) - trials))
+            bits = count * suspicion.size - trials * lately.costs[index]
+            if bits > 0 or further in excursions:
+                crossed, reading = len(look.crossed), (count, lately.share * trials, trials)
+                self.add(further, suspicion, bits, reading, FURTHER_RECORD * first.record, look, True)
+                if len(look.crossed) > crossed:
+                    excursions[index] = excursions.pop(further)
+        self.excursions = excursions or None
+
 
 @dataclass(slots=True)
 class Shares:
@@ -36,7 +61,7 @@ class Shares:
     counts: dict[str, int] = field(default_factory=dict)
     trials: int = 0
     records: dict[str, Records] = field(default_factory=dict)
-    """Each pattern's rate has its own. Elsewhere, a context's values share one."""
+    """Of the values that have strayed farther than chance explains."""
     crowded: bool = False
     """It has had too many values to keep, so a value's absence from `counts` proves nothing."""
     fresh: dict[str, int] = field(default_factory=dict)
@@ -77,21 +102,44 @@ class Shares:
         for value, chart in self.charts.items():
             count, trials = chart.count + self.fresh.get(value, 0), chart.trials + self.fresh_trials
             usual = plan.expectation(chart.grade)
-            expected = usual.share * trials
-            if expected < 2 and count < 3 and trials < MAX_TRIALS_A_LOOK:
+            if usual.share * trials < 2 and count < 3 and trials < MAX_TRIALS_A_LOOK:
                 chart.count, chart.trials = count, trials
                 continue
             if chart.excursions is not None or not usual.low <= count / trials <= usual.high:
-                records = self._records(value, plan)
-                for index, suspicion in enumerate(plan.suspicions):
-                    bits = count * suspicion.size - trials * usual.costs[index]
-                    if bits > 0 or chart.is_stirred(index):
-                        chart.add(index, suspicion, bits, (count, expected, trials), records, look, alerting)
+                self._weigh(plan, value, chart, usual, count, trials, look, alerting)
             chart.count, chart.trials, chart.looked_at = 0, 0, look.now
 
-    def _records(self, value: str, plan: Plan) -> Records:
-        key = value if plan.aspect == "rate" else _ALL_VALUES
-        return self.records.get(key) or self.records.setdefault(key, [0.0] * len(plan.suspicions))
+    def _weigh(
+        self,
+        plan: Plan,
+        value: str,
+        chart: ShareChart,
+        usual: Expectation,
+        count: int,
+        trials: int,
+        look: Look,
+        alerting: bool,
+    ) -> None:
+        for index, suspicion in enumerate(plan.suspicions):
+            bits = count * suspicion.size - trials * usual.costs[index]
+            if bits > 0 or chart.is_stirred(index):
+                reading, record = (count, usual.share * trials, trials), self._record(plan, value, index)
+                level = chart.add(index, suspicion, bits, reading, record, look, alerting)
+                if level > CHANCE_BITS:
+                    self._keep_record(plan, value, index, level)
+        if plan.aspect == "rate":
+            chart.look_further(plan, count, trials, look)
+
+    def _record(self, plan: Plan, value: str, index: int) -> float:
+        if not self.records:
+            return 0.0
+        own, highest = self.records.get(value), self.records.get(_HIGHEST)
+        return max(own[index] if own else 0.0, plan.kinship * highest[index] if highest else 0.0)
+
+    def _keep_record(self, plan: Plan, value: str, index: int, level: float) -> None:
+        for key in [value, _HIGHEST] if plan.kinship else [value]:
+            records = self.records.setdefault(key, [0.0] * len(plan.suspicions))
+            records[index] = max(records[index], level)
 
     def _review(self, plan: Plan, usual: "Shares", look: Look) -> None:
         """Give a chart to each value that is common or stirring, and to no other."""
@@ -105,11 +153,12 @@ class Shares:
         charts = {value: chart for value, chart in self.charts.items() if chart.excursions}
         for value, count in usual.counts.items():
             if count >= least:
-                chart = charts[value] = self.charts.get(value) or ShareChart(look.now - STEP_EVENTS)
-                chart.grade = grade_of(count, usual.trials)
+                charts[value] = self.charts.get(value) or ShareChart(look.now - STEP_EVENTS)
+        for value, chart in charts.items():
+            chart.grade = grade_of(usual.counts.get(value, 0), usual.trials)
         self.charts = charts
-        if len(self.records) > MAX_VALUES:
-            self.records = {value: records for value, records in self.records.items() if value in charts}
+        if len(self.records) > (most := MAX_KIN_RECORDS if plan.kinship else MAX_VALUES):
+            self.records = heaviest(self.records, max, most)
         if self.newcomers:
             self.newcomers = {value: at for value, at in self.newcomers.items() if _is_recent(at, look)}
         self.review_at = self.trials + min(usual.trials // 2, plan.memory // 4)

@@ -21,7 +21,7 @@ LEARNING_EVENTS: Final = 3_000
 MAX_GAUGES: Final = 16_384
 
 UPKEEP_EVENTS: Final = 50 * STEP_EVENTS
-RECORD_KEPT: Final = 0.92
+RECORD_KEPT: Final = 0.96
 """What is left of a record after each upkeep, so that an old burst does not dull a run for good."""
 
 _UNKNOWN: Final = Sheet()

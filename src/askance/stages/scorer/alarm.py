@@ -95,6 +95,8 @@ class Alarm:
 
     def _report(self, look: Look) -> None:
         state = self._state
+        for episode in state.episodes.close_overtaken(state.watch):
+            self._tell(episode, "closed", f"It went further after {look.now - episode.opened:,} events. ")
         for episode in state.episodes.close_ended(state.watch):
             # A run that judges by its own past comes to expect whatever lasts.
             settled = (
