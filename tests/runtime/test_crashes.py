@@ -9,6 +9,7 @@ from tests.deployment import eventually
 from tests.runtime.harness import (
     assert_same_as_replay,
     made_up_events,
+    send,
     start_worker,
     trickle,
     wait_for_fault,
@@ -63,6 +64,16 @@ def test_a_paused_worker_fences_the_new_owner_late(app):
         sleeper.wait_for_log("Running")
     assert_same_as_replay(app, EVENTS)
     assert "An agent stopped" not in sleeper.log + owner.log
+
+
+def test_rows_that_faust_skips_are_read_again(app):
+    first = start_worker(app)
+    send(app, EVENTS[:3000])
+    app.wait_until_caught_up()
+    assert first.stop() == 0
+    start_worker(app, fault="skip-rows").wait_for_log("Running")
+    send(app, EVENTS[3000:6000])
+    assert_same_as_replay(app, EVENTS[:6000])
 
 
 @slow

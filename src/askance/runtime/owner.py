@@ -48,6 +48,7 @@ class Owner:
         self._lock = asyncio.Lock()
         self._tally = Tally()
         self._assigned = False
+        self._recovery_was_cut = False
         self._silent_reports = 0
         self._timers_due: set[Task] = set()
         self.tasks: dict[int, Task] = {}
@@ -149,7 +150,8 @@ class Owner:
             return
         if self._rules:
             await self._rules.catch_up()
-        await all_of(task.open(self._source.consumer) for task in tasks)
+        await all_of(task.open(self._source.consumer, self._recovery_was_cut) for task in tasks)
+        self._recovery_was_cut = False
         self._source.read_for(tasks)
         log.info("Running", partitions=list(self.tasks))
 
@@ -160,6 +162,7 @@ class Owner:
 
     async def _drop(self) -> None:
         self._source.read_for([])
+        self._recovery_was_cut |= not all(task.is_open for task in self.tasks.values())
         dropped, self.tasks, self._assigned = self.tasks, {}, False
         await asyncio.gather(*(task.writer.stop() for task in dropped.values()), return_exceptions=True)
 

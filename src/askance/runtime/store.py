@@ -1,12 +1,13 @@
 """The table's storage: committed rows only, as bytes, partition by partition."""
 
-from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
 from faust.stores import memory
 from faust.types import TP, EventT
 
+from askance.cluster.reading import read_batches
+from askance.settings.kafka import KafkaSettings
 from askance.stages import packing
 from askance.stages.stage import RowChanges
 
@@ -23,23 +24,33 @@ class Replica:
             packing.apply(changes, self.rows)
             self.offset = offset
 
+    async def read_again(self, kafka: KafkaSettings, topic: str, partition: int) -> None:
+        """Start over, and read the partition to its end with no help from Faust."""
+        rows: dict[bytes, bytes] = {}
+        offset = -1
+        async for number, records in read_batches(kafka, topic, last=0, offsets={partition: 0}):
+            if number == partition:
+                packing.apply({row.key: row.value for row in records if row.key}, rows)
+                offset = records[-1].offset
+        self.rows, self.offset = rows, offset
+
 
 class ReplicaStore(memory.Store):
     """Filled by Faust's recovery and by our own commits. A partition that we keep is not read twice."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self.replicas: defaultdict[int, Replica] = defaultdict(Replica)
+        self.replicas: dict[int, Replica] = {}
 
     def apply_changelog_batch(self, batch: Iterable[EventT], to_key: Any, to_value: Any) -> None:
         for event in batch:
             row = event.message
-            self.replicas[row.partition].apply({row.key: row.value}, row.offset)
+            if replica := self.replicas.get(row.partition):  # Rows may trail a partition that we have lost.
+                replica.apply({row.key: row.value}, row.offset)
 
     def persisted_offset(self, tp: TP) -> int:
-        return self.replicas[tp.partition].offset
+        return self.replicas.get(tp.partition, Replica()).offset
 
     def keep_only(self, partitions: Iterable[int]) -> None:
         """Forget the others: a copy that falls behind could miss a deletion that compaction has removed."""
-        for partition in self.replicas.keys() - set(partitions):
-            del self.replicas[partition]
+        self.replicas = {number: self.replicas.get(number) or Replica() for number in partitions}

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from aiokafka import AIOKafkaConsumer, TopicPartition
 from msgspec.structs import replace
 
-from askance.cluster.changelog import CHECKPOINT, CLAIM, Checkpoint, checksum
+from askance.cluster.changelog import CHECKPOINT, CLAIM, Checkpoint, checksum, is_whole
 from askance.events.record import Record
 from askance.runtime import opening
 from askance.runtime.plan import Job
@@ -41,9 +41,15 @@ class Task:
     def is_recovered(self) -> bool:
         return self.claim_offset is not None and self.replica.offset >= self.claim_offset
 
-    async def open(self, consumer: AIOKafkaConsumer) -> None:
-        """Check the recovered rows, and rebuild the stage from them."""
-        agent, partitions = self._agent, self._job.partitions
+    async def open(self, consumer: AIOKafkaConsumer, in_doubt: bool) -> None:
+        """Check the recovered rows, and rebuild the stage from them.
+
+        Faust can skip rows when a rebalance cuts its recovery short. So rows that are `in_doubt`, or that
+        look damaged, are read again before anything is concluded from them.
+        """
+        agent, partitions, settings = self._agent, self._job.partitions, self._job.settings
+        if in_doubt or not is_whole(self.replica.rows):
+            await self.replica.read_again(settings.kafka, self.writer.changelog, self.partition)
         saved, rows = opening.verified(self.replica.rows, agent.name, self.partition)
         if saved is None:
             if await consumer.committed(self.source) is not None:

@@ -25,7 +25,7 @@ class Writer:
     def __init__(self, settings: Settings, agent: str, source: TopicPartition) -> None:
         self._settings, self._source = settings, source
         self._group = group_of(settings, agent)
-        self._changelog = changelog_for(settings, agent).name
+        self.changelog = changelog_for(settings, agent).name
         self._producer = batch_producer(settings.kafka, f"{self._group}.{source.partition}")
         self._written = 0
 
@@ -43,7 +43,7 @@ class Writer:
         producer = self._producer
         await producer.begin_transaction()
         writes: list[Awaitable[int]] = [
-            produce(producer, self._changelog, self._source.partition, list(rows.items()))
+            produce(producer, self.changelog, self._source.partition, list(rows.items()))
         ]
         if cut:
             writes += self._output_writes(cut)

@@ -56,6 +56,17 @@ def spoil_the_scorer():
     scorer.Scorer = Spoilt
 
 
+def skip_rows_in_recovery():
+    from askance.runtime.store import ReplicaStore
+
+    apply = ReplicaStore.apply_changelog_batch
+
+    def skipping(self, batch, *args, **kwargs):
+        apply(self, [row for row in batch if not row.message.key.startswith(b"/journal")], *args, **kwargs)
+
+    ReplicaStore.apply_changelog_batch = skipping
+
+
 def install(fault):
     from aiokafka import AIOKafkaProducer as Producer
 
@@ -64,6 +75,8 @@ def install(fault):
 
     if fault == "spoil":
         return spoil_the_scorer()
+    if fault == "skip-rows":
+        return skip_rows_in_recovery()
     if fault == "few-sequence-numbers":
         writer.MAX_RECORDS = 1000
         return None
