@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from askance.scoring.counts import MAX_TOTAL, Context
+from askance.scoring.context import MAX_TOTAL, Context, key_of
 from askance.scoring.triples import MAX_CELLS, Triples
 
 PATTERN = st.sampled_from("abcd")
@@ -25,12 +25,12 @@ def test_it_scores_as_plain_contexts_do(windows):
     for window in windows:
         for first, second, third in window:
             context = plain[first, second]
-            count = context.count(third)
+            count = context.count(key_of(third))
             assert triples.meet(first, second, third) == pytest.approx(context.excess_bits(count))
             assert triples.seen(first, second, third) == (count, context.total)
         triples.learn(Counter())
         for first, second, third in window:
-            plain[first, second].add(third)
+            plain[first, second].add(key_of(third))
 
 
 def test_a_full_context_is_halved_and_no_other():

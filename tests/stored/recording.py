@@ -12,6 +12,7 @@ import msgspec
 
 from askance.cluster.local.broker import LocalBroker
 from askance.stages.packing import STATE_FORMAT
+from askance.stages.scorer.stage import CROWD_RUNS
 from tests.deployment import Deployment, eventually
 from tests.runtime.harness import made_up_events, send, start_worker, stored_rows
 from tests.runtime.test_chaos import AGENTS, RULES
@@ -37,7 +38,7 @@ def load(version):
 
 
 def record(app):
-    """Two live runs, with snapshots, journal pages and an open alert; 200 examples; and a dormant rule."""
+    """Two live runs, with folded snapshots, journal pages and an open alert; 200 examples; a dormant rule."""
     app.env["ASKANCE_APP_ID"] = f"stored-{STATE_FORMAT}"
     (app.folder / "rules.toml").write_text(RULES)
     (app.folder / "healthy.jsonl").write_bytes(
@@ -45,7 +46,7 @@ def record(app):
     )
     assert app.run("learn", "healthy.jsonl", "--out", "healthy.json").returncode == 0
     app.configure(CONFIG)
-    worker, events = start_worker(app), made_up_events(400_000, sims=2)
+    worker, events = start_worker(app), made_up_events(700_000, sims=2)
     items = [{"size": n % 100, "parity": n % 2} for n in range(200)]
     app.send(
         "heldout",
@@ -61,17 +62,19 @@ def record(app):
         send(app, part)
         app.wait_until_caught_up()
 
-    for start in range(0, 200_000, 1000):
-        play(events[start : start + 1000])
-        if sum(key.startswith(b"/run/") for key in stored_rows(app)[0]) == 2:
-            break
+    crowd = [f"extra-{number}" for number in range(CROWD_RUNS)]
+    app.send("events", ({"sim": sim, "pattern": "walk"} for sim in crowd))
+    parts = (events[start : start + 5000] for start in range(0, 350_000, 5000))
+    while sum(key.startswith(b"/run/run-") for key in stored_rows(app)[0]) < 2:
+        play(next(parts))
+    app.send("events", ({"sim": sim, "kind": "end"} for sim in crowd))
     play(events[-1500:])
     assert worker.stop() == 0
     return Recording(
         {name: (app.folder / name).read_bytes() for name in ("askance.toml", "rules.toml", "healthy.json")},
         [entry.value for entry in app.records("rules")],
         {agent: stored_rows(app, agent)[0] for agent in AGENTS},
-        {score["sim"]: score["seq"] + 1 for score in app.read("scores")},
+        {score["sim"]: score["seq"] + 1 for score in app.read("scores") if score["sim"].startswith("run")},
     )
 
 

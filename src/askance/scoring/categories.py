@@ -39,10 +39,10 @@ def categories(properties: Properties) -> Categories:
     pairs = []
     for name, value in properties.items():
         if isinstance(value, str):
-            pairs.append((name, shared(value)))
+            pairs.append((name, value))
         elif isinstance(value, list):
             for item in value:
-                pairs.append((name, shared(item)))
+                pairs.append((name, item))
         else:
             pairs.append((name, _bin(value)))
     return pairs

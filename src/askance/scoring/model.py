@@ -6,8 +6,12 @@ from itertools import islice
 from operator import attrgetter
 from typing import Final
 
+from librt.vecs import append, vec
+from mypy_extensions import i64
+
 from askance.scoring.categories import Categories, shared
-from askance.scoring.counts import MAX_PATTERNS, MAX_PENDING, MAX_TOTAL, Context, heaviest
+from askance.scoring.context import MAX_PENDING, MAX_TOTAL, Context, key_of
+from askance.scoring.counts import MAX_PATTERNS, heaviest
 from askance.scoring.profile import Profile, paired
 from askance.scoring.triples import Triples
 
@@ -26,13 +30,20 @@ class Finding:
     """What the tables say of one event. It holds until they next learn."""
 
     def __init__(
-        self, before: str, previous: str, followers: Context, profile: Profile, counts: list[int]
+        self,
+        before: str,
+        previous: str,
+        followers: Context,
+        followed: int,
+        profile: Profile,
+        counts: list[int],
     ) -> None:
         self.before = before
         self.previous = previous
         """The case's last two patterns."""
         self.followers = followers
-        """What follows the previous one."""
+        self.followed = followed
+        """What follows the previous one, and how often this pattern has."""
         self.profile = profile
         self.counts = counts
         """For each of the event's categories."""
@@ -75,7 +86,9 @@ class Model:
     pending: list[str] = field(default_factory=list)
     """For each event that is not yet learned, the previous pattern and its own."""
     pending_properties: list[str] = field(default_factory=list)
-    """For each of their categories, the pattern, the name and the value."""
+    """For each of their categories, the pattern and the name."""
+    pending_keys: vec[i64] = field(default_factory=lambda: vec[i64]())
+    """And its value's key."""
     pending_pairs: list[tuple[str, list[str]]] = field(default_factory=list)
 
     def descendant(self) -> "Model":
@@ -92,8 +105,9 @@ class Model:
         rarest: Context | None = self.patterns
         rarest_name: str | None = None
         rarest_value = pattern
-        first = self.patterns.excess_bits(self.patterns.count(pattern))
-        second = followers.excess_bits(followers.count(pattern))
+        key = key_of(pattern)
+        first = self.patterns.excess_bits(self.patterns.count(key))
+        second = followers.excess_bits(followed := followers.count(key))
         if second > first + _TIE_BITS:
             first, second, rarest = second, first, followers
         if (bits := self.triples.meet(before, previous, pattern)) > first + _TIE_BITS:
@@ -107,14 +121,14 @@ class Model:
             context = profile.properties.get(name) or self._new_property(profile, name)
             pending.append(pattern)
             pending.append(name)
-            pending.append(value)
-            counts.append(count := context.count(value))
+            self.pending_keys = append(self.pending_keys, key := key_of(value))
+            counts.append(count := context.count(key))
             if (bits := context.excess_bits(count)) > first + _TIE_BITS:
                 first, second, rarest, rarest_name, rarest_value = bits, first, context, name, value
             elif bits > second:
                 second = bits
 
-        finding = Finding(before, previous, followers, profile, counts)
+        finding = Finding(before, previous, followers, followed, profile, counts)
         finding.rarity_bits = first + second
         finding.context, finding.name, finding.value = rarest, rarest_name, rarest_value
         return finding
@@ -123,7 +137,7 @@ class Model:
         """How often a finding's rarest part has come before, and in how many chances."""
         if (context := finding.context) is None:
             return self.triples.seen(finding.before, finding.previous, finding.value)
-        return context.count(finding.value), context.total
+        return context.count(key_of(finding.value)), context.total
 
     def note_pairs(self, pattern: str, categories: Categories) -> None:
         """Have an event's pairs of properties learned too, for PMI."""
@@ -131,7 +145,7 @@ class Model:
 
     def is_overdue(self) -> bool:
         """Whether so much is pending that it must be learned now."""
-        return len(self.pending) >= 2 * MAX_PENDING or len(self.pending_properties) >= 3 * MAX_PENDING_VALUES
+        return len(self.pending) >= 2 * MAX_PENDING or len(self.pending_keys) >= MAX_PENDING_VALUES
 
     def learn(self, caps: Counter[str]) -> dict[str, int]:
         """Count every event scored since the last call, and say how many each pattern had."""
@@ -140,13 +154,14 @@ class Model:
         for at in range(0, len(pending), 2):
             previous, pattern = pending[at], pending[at + 1]
             matches[pattern] = matches.get(pattern, 0) + 1
-            _add_bounded(self.patterns, pattern, caps)
-            _add_bounded(self.transitions[previous], pattern, caps)
-        for at in range(0, len(properties), 3):
-            self.profiles[properties[at]].properties[properties[at + 1]].add(properties[at + 2])
+            _add_bounded(self.patterns, key := key_of(pattern), caps)
+            _add_bounded(self.transitions[previous], key, caps)
+        for at, key in enumerate(self.pending_keys):
+            self.profiles[properties[2 * at]].properties[properties[2 * at + 1]].add(key)
         for pattern, labels in self.pending_pairs:
             self.profiles[pattern].add_pairs(labels)
         self.pending, self.pending_properties, self.pending_pairs = [], [], []
+        self.pending_keys = vec[i64]()
         for pattern, count in matches.items():
             self.profiles[pattern].learn(count, caps)
         self.triples.learn(caps)
@@ -206,8 +221,8 @@ class Model:
         self.contexts = len(self.transitions) + sum(len(each.properties) for each in self.profiles.values())
 
 
-def _add_bounded(context: Context, value: str, caps: Counter[str]) -> None:
-    context.add(value)
+def _add_bounded(context: Context, key: int, caps: Counter[str]) -> None:
+    context.add(key)
     if context.total > MAX_TOTAL:
         context.halve()
     context.shed_values(caps)

@@ -6,7 +6,7 @@ from typing import Final
 
 from askance.scoring import pmi
 from askance.scoring.categories import Categories, labels
-from askance.scoring.counts import MAX_TOTAL, Context
+from askance.scoring.context import MAX_TOTAL, Context
 from askance.scoring.stu import property_frequencies
 
 MAX_PAIRS: Final = 8_192
@@ -41,7 +41,7 @@ class Profile:
         self.vocabulary = 0
         for context in self.properties.values():
             context.shed_values(caps)
-            self.vocabulary += len(context.counts)
+            self.vocabulary += len(context.cells)
 
     def add_pairs(self, properties: list[str]) -> None:
         self.pairs = self.pairs or pmi.Pairs()

@@ -4,16 +4,16 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Final
 
-from librt.vecs import append, extend, vec
+from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from askance.scoring.counts import MAX_TOTAL, excess_bits, mass_of
+from askance.scoring.cells import COUNTS, count_at, place, with_halved, with_new
+from askance.scoring.context import MAX_TOTAL, excess_bits, mass_of
 
 MAX_CELLS: Final = 32_768
 
-# A cell is one integer: the numbers of three patterns, and how often they came in that order.
+# A cell's key is the numbers of three patterns.
 _NUMBERS: Final = 1 << 12
-_COUNTS: Final = 1 << 15
 _CONTEXT: Final = 1 << 27
 """The span of the cells that share their first two patterns."""
 _UNNUMBERED: Final = _NUMBERS - 1
@@ -22,7 +22,7 @@ _UNNUMBERED: Final = _NUMBERS - 1
 
 @dataclass(slots=True)
 class Triples:
-    """Scores and learns as a `Context` for each two patterns would, in a tenth of the memory.
+    """Scores and learns as a `Context` for each two patterns would, in less memory still.
 
     Most of a run's contexts are these, and most of them hold two or three values. So they share one
     sorted vector, in which each context's cells lie side by side.
@@ -37,13 +37,13 @@ class Triples:
 
     numbers: dict[str, int] = field(default_factory=dict)
     cells: vec[i64] = field(default_factory=lambda: vec[i64]())
-    pending: list[int] = field(default_factory=list)
+    pending: vec[i64] = field(default_factory=lambda: vec[i64]())
     """The key of each triple that is not yet learned: its cell with a count of 0."""
 
     def meet(self, first: str, second: str, third: str) -> float:
         """Note a triple for the next `learn`, and give the excess bits of its last pattern."""
         key = self._key(first, second, third)
-        self.pending.append(key)
+        self.pending = append(self.pending, key)
         count, total, distinct, mass = self._read(key)
         return excess_bits(count, total, distinct, mass)
 
@@ -57,21 +57,22 @@ class Triples:
         new: list[int] = []
         full: set[int] = set()
         for key in self.pending:
-            at = _place(cells, key)
-            if at == len(cells) or cells[at] >= key + _COUNTS:
+            at = place(cells, key)
+            if not count_at(cells, at, key):
                 new.append(key)
                 continue
             cells[at] += 1
             if cells[at] > key + MAX_TOTAL:
                 full.add(key - key % _CONTEXT)
-        self.pending = []
+        self.pending = vec[i64]()
         if new:
-            self._insert(sorted(new))
+            self.cells = with_new(cells, sorted(new))
         for start in full:
-            self._halve(_place(self.cells, start), _place(self.cells, start + _CONTEXT))
+            cells = self.cells
+            self.cells = with_halved(cells, place(cells, start), place(cells, start + _CONTEXT))
         while len(self.cells) > MAX_CELLS or len(self.numbers) > _NUMBERS // 2:
             caps["triples"] += 1
-            self._halve(0, len(self.cells))
+            self.cells = with_halved(self.cells, 0, len(self.cells))
             self._renumber()
 
     def copy(self) -> "Triples":
@@ -88,31 +89,14 @@ class Triples:
     def _read(self, key: int) -> tuple[int, int, int, float]:
         """The triple's count; and its context's total, distinct values and mass."""
         cells, start = self.cells, key - key % _CONTEXT
-        first = at = _place(cells, start)
+        first = at = place(cells, start)
         found, total, mass = 0, 0, 0.0
         while at < len(cells) and cells[at] < start + _CONTEXT:
-            count = cells[at] % _COUNTS
+            count = cells[at] % COUNTS
             if cells[at] - count == key:
                 found = count
             total, mass, at = total + count, mass + mass_of(count), at + 1
         return found, total, at - first, mass
-
-    def _insert(self, keys: list[int]) -> None:
-        """They are sorted, and may repeat."""
-        cells, merged = self.cells, vec[i64](capacity=len(self.cells) + len(keys))
-        done, last = 0, -1
-        for key in keys:
-            if key == last:
-                merged[-1] += 1
-            else:
-                at = _place(cells, key)
-                merged, done, last = append(extend(merged, cells[done:at]), key + 1), at, key
-        self.cells = extend(merged, cells[done:])
-
-    def _halve(self, start: int, end: int) -> None:
-        cells = self.cells
-        kept = [cell - (cell % _COUNTS + 1) // 2 for cell in cells[start:end] if cell % _COUNTS > 1]
-        self.cells = extend(extend(cells[:start], kept), cells[end:])
 
     def _renumber(self) -> None:
         """Free the numbers that no cell has. The others keep their order, so the cells do too."""
@@ -123,22 +107,9 @@ class Triples:
         self.cells = vec[i64]([_join(new[a], new[b], new[c]) + count for a, b, c, count in split])
 
 
-def _place(cells: vec[i64], key: i64) -> int:
-    """As `bisect_left`, which does not take a vector."""
-    low: i64 = 0
-    high: i64 = len(cells)
-    while low < high:
-        middle = (low + high) >> 1
-        if cells[middle] < key:
-            low = middle + 1
-        else:
-            high = middle
-    return low
-
-
 def _join(first: int, second: int, third: int) -> int:
     return first << 39 | second << 27 | third << 15
 
 
 def _split(cell: int) -> tuple[int, int, int, int]:
-    return cell >> 39, (cell >> 27) % _NUMBERS, (cell >> 15) % _NUMBERS, cell % _COUNTS
+    return cell >> 39, (cell >> 27) % _NUMBERS, (cell >> 15) % _NUMBERS, cell % COUNTS

@@ -9,7 +9,7 @@ from cramjam import zstd
 from askance.scoring.categories import Properties, shared
 from askance.scoring.change.chart import STEP_EVENTS, Look
 from askance.scoring.change.gauges import Gauges
-from askance.scoring.change.layout import load_gauges
+from askance.scoring.change.layout import GAUGES
 from askance.scoring.storing import encode
 
 LEAST_TO_LOOK: Final = 8
@@ -54,11 +54,11 @@ class Sheet:
     def open(self) -> Gauges:
         gauges = self.gauges
         if isinstance(gauges, bytes):
-            gauges = load_gauges(msgspec.msgpack.decode(zstd.decompress(gauges))) if gauges else Gauges()
+            gauges = GAUGES.load(msgspec.msgpack.decode(zstd.decompress(gauges))) if gauges else Gauges()
             self.gauges = gauges
         return gauges
 
     def fold(self) -> None:
         """Keep the gauges in a tenth of the memory, until they are next opened."""
         if isinstance(self.gauges, Gauges):
-            self.gauges = bytes(zstd.compress(encode(self.gauges), level=1))
+            self.gauges = bytes(zstd.compress(encode(GAUGES.fold(self.gauges)), level=1))

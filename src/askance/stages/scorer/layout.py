@@ -1,4 +1,4 @@
-"""Rebuilds a run's state, and a reference's, from the stored form."""
+"""The stored form of a run's state, and of a reference's."""
 
 from librt.vecs import vec
 from mypy_extensions import i64
@@ -9,43 +9,46 @@ from askance.scoring.change.pacing import Baselines, Tempo
 from askance.scoring.change.sheet import Sheet
 from askance.scoring.change.subject import Subject
 from askance.scoring.change.watch import Watch
-from askance.scoring.counts import Context
+from askance.scoring.context import Context
 from askance.scoring.model import Model
 from askance.scoring.pmi import Pairs
 from askance.scoring.profile import Profile
 from askance.scoring.rarities import Rarities
 from askance.scoring.rates import Rate, Rates
-from askance.scoring.storing import list_of, map_of, object_of
+from askance.scoring.storing import Form, MapOf, Object, list_of
 from askance.scoring.triples import Triples
 from askance.stages.scorer.clock import Clock
 from askance.stages.scorer.state import RunState
 
-_context = object_of(Context)
-load_model = object_of(
+_CELLS, _TUPLE = Form(vec[i64]), Form(tuple)
+_CONTEXT: Form[Context] = Object(Context, cells=_CELLS)
+
+MODEL: Form[Model] = Object(
     Model,
-    patterns=_context,
-    profiles=map_of(object_of(Profile, properties=map_of(_context), pairs=object_of(Pairs))),
-    transitions=map_of(_context),
-    triples=object_of(Triples, cells=vec[i64]),
-    cases=map_of(tuple),
-    pending_pairs=list_of(tuple),
+    patterns=_CONTEXT,
+    profiles=MapOf(Object(Profile, properties=MapOf(_CONTEXT), pairs=Object(Pairs))),
+    transitions=MapOf(_CONTEXT),
+    triples=Object(Triples, cells=_CELLS, pending=_CELLS),
+    cases=MapOf(_TUPLE),
+    pending_keys=_CELLS,
+    pending_pairs=list_of(_TUPLE),
 )
 
-load_watch = object_of(
+WATCH: Form[Watch] = Object(
     Watch,
-    patterns=charts.load_shares,
-    sheets=map_of(object_of(Sheet, gauges=charts.load_gauges)),
-    tempo=object_of(Tempo, amounts=charts.load_amounts),
-    baselines=object_of(Baselines, charts=map_of(charts.load_chart)),
+    patterns=charts.SHARES,
+    sheets=MapOf(Object(Sheet, gauges=charts.GAUGES)),
+    tempo=Object(Tempo, amounts=charts.AMOUNTS),
+    baselines=Object(Baselines, charts=MapOf(charts.CHART)),
 )
 
-load_run = object_of(
+RUN: Form[RunState] = Object(
     RunState,
-    model=load_model,
-    rarities=object_of(Rarities, at_or_above=vec[float]),
-    watch=load_watch,
-    episodes=object_of(Episodes, open=list_of(object_of(Episode, subject=Subject._make))),
-    rates=object_of(Rates, patterns=map_of(object_of(Rate))),
-    clock=object_of(Clock),
-    highlighted=list_of(tuple),
+    model=MODEL,
+    rarities=Object(Rarities, at_or_above=Form(vec[float])),
+    watch=WATCH,
+    episodes=Object(Episodes, open=list_of(Object(Episode, subject=Form(Subject._make)))),
+    rates=Object(Rates, patterns=MapOf(Object(Rate))),
+    clock=Object(Clock),
+    highlighted=list_of(_TUPLE),
 )

@@ -12,7 +12,7 @@ from askance.scoring.change.watch import Watch
 from askance.scoring.comparison.spread import Spread
 from askance.scoring.model import Model
 from askance.settings import Settings
-from askance.stages.scorer.layout import load_model, load_watch
+from askance.stages.scorer.layout import MODEL, WATCH
 
 REFERENCE_FORMAT = 1
 
@@ -87,7 +87,7 @@ def parse_reference(encoded: bytes) -> Edition:
         )
     if (checksum := content.pop("checksum", None)) != _checksum(content):
         raise ValueError("its checksum is missing or wrong")
-    model, watch = load_model(content.pop("model")), load_watch(content.pop("watch"))
+    model, watch = MODEL.load(content.pop("model")), WATCH.load(content.pop("watch"))
     reference = msgspec.convert(content, _Parsed)
     reference.model, reference.watch = model, watch
     return Edition(checksum, encoded, reference)

@@ -121,7 +121,7 @@ class Run:
             late,
             bits,
             setup.aggregate(frequencies, confidence(profile.matches)) if frequencies else NO_DATA,
-            finding.followers.surprise_bits(pattern) if finding.previous else 0.0,
+            finding.followers.surprise_bits(finding.followed) if finding.previous else 0.0,
             finding.rarity_bits,
             one_in,
             finding.part(),

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import msgspec
 
 from askance.scoring.storing import encode
-from askance.stages.scorer.layout import load_run
+from askance.stages.scorer.layout import RUN
 from askance.stages.scorer.page import Page
 from askance.stages.scorer.reference import NO_REFERENCE, Edition, parse_reference
 from askance.stages.scorer.run import Run
@@ -61,7 +61,7 @@ class Store:
         states, pages = [], {}
         for key, value in rows.items():
             if key.startswith(SNAPSHOT):
-                states.append(state := load_run(msgspec.msgpack.decode(value)))
+                states.append(state := RUN.load(msgspec.msgpack.decode(value)))
                 self._set_snapshot_size(state.sim, len(value))
             elif key.startswith(PAGE):
                 page = _decode_page(value)
