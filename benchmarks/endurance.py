@@ -14,7 +14,7 @@ from askance.stages.runner import Runner
 from askance.stages.scorer import OUTPUTS, Scorer
 from benchmarks import workloads
 from benchmarks.live import traffic
-from benchmarks.rig import deployment, load, local_kafka, table
+from benchmarks.rig import cpu_seconds, deployment, load, local_kafka, table
 
 
 def restore():
@@ -35,12 +35,12 @@ def restore():
 
 
 def memory():
-    table(["", "resident MB"], chain(many_events(), many_runs(), many_live_runs()))
+    table(["", "resident MB", "CPU µs an event"], chain(many_live_runs(), many_runs(), many_events()))
 
 
 def many_live_runs():
     messages = workloads.keyed(workloads.endless_events(runs=10_000))
-    yield "a worker with 10,000 live runs, at each 500 events a run", levels_on_kafka(messages, 5_000_000, 3)
+    yield "a worker with 10,000 live runs, at each 500 events a run", *levels_on_kafka(messages, 5_000_000, 3)
 
 
 def many_runs():
@@ -51,7 +51,10 @@ def many_runs():
             if number % 50 == 49:
                 yield key, None
 
-    yield "a worker, at each 20,000 runs of 50 events that end", levels_on_kafka(short_runs(), 51 * 20_000, 5)
+    yield (
+        "a worker, at each 20,000 runs of 50 events that end",
+        *levels_on_kafka(short_runs(), 51 * 20_000, 5),
+    )
 
 
 def levels_on_kafka(messages, step, count):
@@ -67,7 +70,7 @@ def levels_on_kafka(messages, step, count):
                 app.wait_until_caught_up(seconds=300)
             found.append(megabytes(psutil.Process(worker.popen.pid), *worker.children()))
             print(found[-1], end=" MB\n", file=sys.stderr)
-    return ", ".join(found)
+        return ", ".join(found), f"{cpu_seconds(worker) / step / count * 1e6:.1f}"
 
 
 def many_events():
@@ -81,7 +84,7 @@ def many_events():
             runner.feed(list(islice(records, 10_000)))
             runner.cut()
         found.append(megabytes(psutil.Process()))
-    yield "the scorer's stage and its input, with 100 runs, at each 10 million events", ", ".join(found)
+    yield "the scorer's stage and its input, with 100 runs, at each 10 million events", ", ".join(found), ""
 
 
 def megabytes(*processes):
