@@ -66,12 +66,12 @@ def test_a_paused_worker_fences_the_new_owner_late(app):
     assert "An agent stopped" not in sleeper.log + owner.log
 
 
-def test_rows_that_faust_skips_are_read_again(app):
-    first = start_worker(app)
+def test_rows_that_a_process_lost_are_read_again(app):
+    worker = start_worker(app, fault="lose-rows")
     send(app, EVENTS[:3000])
     app.wait_until_caught_up()
-    assert first.stop() == 0
-    start_worker(app, fault="skip-rows").wait_for_log("Running")
+    start_worker(app).wait_for_log("Running")
+    worker.wait_for_log("Running", 2)
     send(app, EVENTS[3000:6000])
     assert_same_as_replay(app, EVENTS[:6000])
 

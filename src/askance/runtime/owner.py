@@ -3,7 +3,7 @@
 At every assignment, for each partition:
 
 1. Claim: fence the last owner, and commit a claim row.
-2. Recover: Faust restores the table up to that row.
+2. Recover: bring the table up to that row.
 3. Open: check the rows against the checkpoint row, and seek to the offset in it.
 4. Run: feed batches to the stage, and commit a checkpoint whenever Faust's timer says.
 """
@@ -61,8 +61,9 @@ class Owner:
     async def claim(self, partitions: Iterable[int]) -> None:
         await self._step(lambda: self._claim(list(partitions)))
 
-    async def open(self) -> None:
-        await self._step(self._open)
+    def open_soon(self) -> None:
+        """Large state takes longer than Faust would wait, so only the watchdog limits this."""
+        self._opening = asyncio.create_task(self._step(self._open, seconds=None))
 
     async def process(self, batch: Batch) -> None:
         task, start_offset, records, next_offset = batch
@@ -119,14 +120,16 @@ class Owner:
             self._timers_due.remove(task)
             task.idle()
 
-    async def _step(self, work: Callable[[], Awaitable[object]]) -> None:
+    async def _step(
+        self, work: Callable[[], Awaitable[object]], seconds: float | None = STEP_SECONDS
+    ) -> None:
         """Run alone and to the end, though Faust cancels its callers at will. Fenced: rejoin. Else: exit."""
 
         async def run() -> None:
             with fail_stop():
                 async with self._lock:
                     try:
-                        await asyncio.wait_for(work(), STEP_SECONDS)
+                        await asyncio.wait_for(work(), seconds)
                     except KafkaError as error:
                         if not is_fenced(error):
                             raise

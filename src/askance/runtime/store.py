@@ -24,8 +24,8 @@ class Replica:
             packing.apply(changes, self.rows)
             self.offset = offset
 
-    async def read_again(self, kafka: KafkaSettings, topic: str, partition: int) -> None:
-        """Start over, and read the partition to its end with no help from Faust."""
+    async def read_whole(self, kafka: KafkaSettings, topic: str, partition: int) -> None:
+        """Start over, and read the partition to its end with a plain consumer."""
         rows: dict[bytes, bytes] = {}
         offset = -1
         async for number, records in read_batches(kafka, topic, last=0, offsets={partition: 0}):

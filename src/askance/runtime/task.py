@@ -29,6 +29,7 @@ class Task:
         self.source = TopicPartition(job.settings.topic(agent.source), partition)
         self.writer = Writer(job.settings, agent.name, self.source)
         self.claim_offset: int | None = None
+        self._is_new = replica.offset < 0
         self.is_open = False
         self.unsaved_since: float | None = None
 
@@ -36,6 +37,8 @@ class Task:
         """Fence the last owner, which settles its open transaction, and mark where its work ends."""
         await self.writer.start()
         self.claim_offset = await self.writer.commit({CLAIM: b"%d" % time.time_ns()})
+        if self._is_new:
+            self.replica.offset = self.claim_offset - 1  # Faust gets only the claim, and `open` the rest.
 
     @property
     def is_recovered(self) -> bool:
@@ -44,12 +47,12 @@ class Task:
     async def open(self, consumer: AIOKafkaConsumer, in_doubt: bool) -> None:
         """Check the recovered rows, and rebuild the stage from them.
 
-        Faust can skip rows when a rebalance cuts its recovery short. So rows that are `in_doubt`, or that
-        look damaged, are read again before anything is concluded from them.
+        Faust reads only a few thousand rows a second, and can skip some when a rebalance cuts it short. So
+        a partition that is new to us, `in_doubt` or seemingly damaged is read whole without it.
         """
         agent, partitions, settings = self._agent, self._job.partitions, self._job.settings
-        if in_doubt or not is_whole(self.replica.rows):
-            await self.replica.read_again(settings.kafka, self.writer.changelog, self.partition)
+        if self._is_new or in_doubt or not is_whole(self.replica.rows):
+            await self.replica.read_whole(settings.kafka, self.writer.changelog, self.partition)
         saved, rows = opening.verified(self.replica.rows, agent.name, self.partition)
         if saved is None:
             if await consumer.committed(self.source) is not None:

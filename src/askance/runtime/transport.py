@@ -40,7 +40,7 @@ class Consumer(stock.Consumer):
         return {tp: 0 if (claim := claims.get(tp.partition)) is None else claim + 1 for tp in tps}
 
     async def perform_seek(self) -> None:
-        await self.app.owner.open()
+        self.app.owner.open_soon()
 
     async def force_commit(self, *_: Any, **__: Any) -> bool:
         await self.app.owner.checkpoint_unless_behind()

@@ -56,15 +56,17 @@ def spoil_the_scorer():
     scorer.Scorer = Spoilt
 
 
-def skip_rows_in_recovery():
+def lose_rows_at_each_rebalance():
     from askance.runtime.store import ReplicaStore
 
-    apply = ReplicaStore.apply_changelog_batch
+    keep_only = ReplicaStore.keep_only
 
-    def skipping(self, batch, *args, **kwargs):
-        apply(self, [row for row in batch if not row.message.key.startswith(b"/journal")], *args, **kwargs)
+    def losing(self, partitions):
+        keep_only(self, partitions)
+        for replica in self.replicas.values():
+            replica.rows = {key: row for key, row in replica.rows.items() if not key.startswith(b"/journal")}
 
-    ReplicaStore.apply_changelog_batch = skipping
+    ReplicaStore.keep_only = losing
 
 
 def install(fault):
@@ -75,8 +77,8 @@ def install(fault):
 
     if fault == "spoil":
         return spoil_the_scorer()
-    if fault == "skip-rows":
-        return skip_rows_in_recovery()
+    if fault == "lose-rows":
+        return lose_rows_at_each_rebalance()
     if fault == "few-sequence-numbers":
         writer.MAX_RECORDS = 1000
         return None
