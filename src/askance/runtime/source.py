@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple, Self
 
 import faust
+from aiokafka import TopicPartition
 from aiokafka.errors import OffsetOutOfRangeError
 
 from askance.cluster.consumer import raw_consumer
@@ -19,6 +20,7 @@ from askance.events.record import Record
 from askance.runtime.failure import fail_stop
 from askance.runtime.plan import Job
 from askance.runtime.task import Task
+from askance.stages.agents import source_of
 
 BATCH_RECORDS = 500
 """The event loop waits while a batch is processed, and a checkpoint needs a few dozen turns of it."""
@@ -52,6 +54,8 @@ class Source(faust.Channel):
             settings.kafka, group_id=group_of(settings, self._job.agent), auto_offset_reset="none"
         )
         await self.consumer.start()
+        # This finds the group's coordinator now. aiokafka fails if its partitions change during that search.
+        await self.consumer.committed(TopicPartition(settings.topic(source_of(settings, self._job.agent)), 0))
 
     def read_for(self, tasks: list[Task]) -> None:
         """Read for just these tasks, each from where it stands."""
