@@ -9,7 +9,6 @@ from askance.runtime.source import Source
 
 
 def test_partitions_may_be_taken_away_as_soon_as_they_are_given(app):
-    """aiokafka's consumer dies if that happens while it first looks for its group's coordinator."""
     [job] = prepare(app.settings, ["scorer"])
     app.send("events", [b"one"], key=lambda _: None)
     topic = app.settings.topic("events")
@@ -18,11 +17,12 @@ def test_partitions_may_be_taken_away_as_soon_as_they_are_given(app):
     async def read():
         source = Source(faust.App("unused"), job)
         await source.connect()
-        source.read_for(tasks)
-        for _ in range(10):
-            await asyncio.sleep(0)
-        source.read_for([])
-        await asyncio.sleep(0.5)
+        for turns in (10, 0, 1, 2, 3):
+            source.read_for(tasks)
+            for _ in range(turns):
+                await asyncio.sleep(0)
+            source.read_for([])
+            await asyncio.sleep(0.1)
         source.read_for(tasks)
         try:
             return await source.consumer.getone()

@@ -10,17 +10,14 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple, Self
 
 import faust
-from aiokafka import TopicPartition
 from aiokafka.errors import OffsetOutOfRangeError
 
 from askance.cluster.consumer import raw_consumer
-from askance.cluster.topics import group_of
 from askance.errors import AskanceError
 from askance.events.record import Record
 from askance.runtime.failure import fail_stop
 from askance.runtime.plan import Job
 from askance.runtime.task import Task
-from askance.stages.agents import source_of
 
 BATCH_RECORDS = 500
 """The event loop waits while a batch is processed, and a checkpoint needs a few dozen turns of it."""
@@ -48,24 +45,18 @@ class Source(faust.Channel):
         return self
 
     async def connect(self) -> None:
-        settings = self._job.settings
-        # The group is named only to look up its offsets. Input lost to retention must not be skipped quietly.
-        self.consumer = raw_consumer(
-            settings.kafka, group_id=group_of(settings, self._job.agent), auto_offset_reset="none"
-        )
+        # Input lost to retention must not be skipped quietly.
+        self.consumer = raw_consumer(self._job.settings.kafka, auto_offset_reset="none")
         await self.consumer.start()
-        # This finds the group's coordinator now. aiokafka fails if its partitions change during that search.
-        await self.consumer.committed(TopicPartition(settings.topic(source_of(settings, self._job.agent)), 0))
 
     def read_for(self, tasks: list[Task]) -> None:
         """Read for just these tasks, each from where it stands."""
         self._tasks = tasks
         self._batches.clear()
-        self.consumer.unsubscribe()
-        if tasks:
-            self.consumer.assign([task.source for task in tasks])
-            for task in tasks:
-                self.consumer.seek(task.source, task.next_offset)
+        # aiokafka fails if a consumer has a group, or is unsubscribed, while its partitions change quickly.
+        self.consumer.assign([task.source for task in tasks])
+        for task in tasks:
+            self.consumer.seek(task.source, task.next_offset)
 
     def backlog(self, task: Task) -> int | None:
         """How many offsets wait for a task, or None if it is not being read or the broker is silent."""

@@ -7,6 +7,8 @@ from aiokafka import AIOKafkaConsumer, TopicPartition
 from msgspec.structs import replace
 
 from askance.cluster.changelog import CHECKPOINT, CLAIM, Checkpoint, checksum, is_whole
+from askance.cluster.consumer import raw_consumer
+from askance.cluster.topics import group_of
 from askance.events.record import Record
 from askance.runtime import opening
 from askance.runtime.plan import Job
@@ -55,7 +57,7 @@ class Task:
             await self.replica.read_whole(settings.kafka, self.writer.changelog, self.partition)
         saved, rows = opening.verified(self.replica.rows, agent.name, self.partition)
         if saved is None:
-            if await consumer.committed(self.source) is not None:
+            if await self._has_read_before():
                 raise opening.Damaged(agent.name, self.partition, "is gone, though it has read input before")
             saved = Checkpoint(
                 (await consumer.beginning_offsets([self.source]))[self.source], self._job.source_id
@@ -71,6 +73,11 @@ class Task:
         self._saved, self._saved_at = replace(saved, identity=identity), time.monotonic()
         self.next_offset = saved.next_offset
         self.is_open = True
+
+    async def _has_read_before(self) -> bool:
+        settings = self._job.settings
+        async with raw_consumer(settings.kafka, group_id=group_of(settings, self._agent.name)) as consumer:
+            return await consumer.committed(self.source) is not None
 
     def feed(self, records: Sequence[Record], next_offset: int) -> Sequence[Record]:
         """Synchronous, so that a checkpoint always falls between two calls. Returns what is left to do."""
