@@ -40,7 +40,7 @@ def memory():
 
 def many_live_runs():
     messages = workloads.keyed(workloads.endless_events(runs=10_000))
-    yield "a worker with 10,000 live runs, at each 500 events a run", *levels_on_kafka(messages, 5_000_000, 3)
+    yield "a worker with 10,000 live runs, at each 500 events a run", *levels_on_kafka(messages, 5_000_000, 2)
 
 
 def many_runs():

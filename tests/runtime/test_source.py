@@ -2,12 +2,14 @@ import asyncio
 from types import SimpleNamespace
 
 import faust
+import pytest
 from aiokafka import TopicPartition
 
 from askance.runtime.plan import prepare
 from askance.runtime.source import Source
 
 
+@pytest.mark.fault
 def test_partitions_may_be_taken_away_as_soon_as_they_are_given(app):
     [job] = prepare(app.settings, ["scorer"])
     app.send("events", [b"one"], key=lambda _: None)
