@@ -1,7 +1,9 @@
 """Turns an event's properties into categories, which is what count tables hold."""
 
 from math import frexp
-from typing import Final
+from typing import Final, TypeVar
+
+T = TypeVar("T")
 
 Property = str | int | float | list[str]
 """A category, a finite measurement, or several distinct categories under one name."""
@@ -23,11 +25,16 @@ def shared(text: str) -> str:
     """
     if (known := _shared.get(text)) is not None:
         return known
+    return remember(_shared, text, text)
+
+
+def remember(memo: dict[str, T], text: str, found: T) -> T:
+    """Keep what was found for a short text, in a memo that starts over when it is full."""
     if len(text) <= MAX_SHARED_LENGTH:
-        if len(_shared) >= MAX_SHARED:
-            _shared.clear()
-        _shared[text] = text
-    return text
+        if len(memo) >= MAX_SHARED:
+            memo.clear()
+        memo[text] = found
+    return found
 
 
 def categories(properties: Properties) -> Categories:

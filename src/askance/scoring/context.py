@@ -9,7 +9,7 @@ from zlib import crc32
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from askance.scoring.categories import MAX_SHARED, MAX_SHARED_LENGTH
+from askance.scoring.categories import remember
 from askance.scoring.cells import COUNTS, count_at, place, with_halved, with_new
 from askance.scoring.counts import MAX_VALUES, smoothed
 
@@ -25,13 +25,9 @@ _keys: Final[dict[str, int]] = {}
 
 def key_of(value: str) -> int:
     """What a context knows a value by: its CRC-32. One in four billion pairs of values would share one."""
-    if (key := _keys.get(value)) is None:
-        key = crc32(value.encode()) * COUNTS
-        if len(value) <= MAX_SHARED_LENGTH:
-            if len(_keys) >= MAX_SHARED:
-                _keys.clear()
-            _keys[value] = key
-    return key
+    if (key := _keys.get(value)) is not None:
+        return key
+    return remember(_keys, value, crc32(value.encode()) * COUNTS)
 
 
 def mass_of(count: int) -> float:
