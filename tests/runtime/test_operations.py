@@ -35,12 +35,13 @@ def test_health_metrics_logs_and_a_clean_stop(app):
     assert [get(f"{address}/{path}")[0] for path in ("healthz", "readyz", "tables")] == [200, 503, 404]
     eventually(lambda: get(f"{address}/readyz")[0] == 200)
 
-    def total(name):
+    def totals(*names):
         families = text_string_to_metric_families(get(f"{address}/metrics")[1])
-        return sum(sample.value for family in families for sample in family.samples if sample.name == name)
+        samples = [sample for family in families for sample in family.samples]
+        return [sum(sample.value for sample in samples if sample.name == f"askance_{name}") for name in names]
 
-    eventually(lambda: total("askance_records_total") == 3001)
-    assert (total("askance_dead_letters_total"), total("askance_ready")) == (1, 2)
+    # Each process reports once a second, and the first is not ready while it shares out its partitions.
+    eventually(lambda: totals("records_total", "dead_letters_total", "ready") == [3001, 1, 2])
 
     [status] = json_lines(app.run("status", "--json").stdout)
     assert [(agent["agent"], len(agent["members"]), agent["lag"]) for agent in status["agents"]] == [
