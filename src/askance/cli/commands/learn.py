@@ -24,6 +24,7 @@ def learn(
     """Build a reference from healthy runs, to judge later runs by."""
     from tempfile import TemporaryFile
 
+    from askance.cli.overwriting import check_replaceable
     from askance.cli.reading import Reading
     from askance.cli.recording import record_files, record_topic
     from askance.settings import load_settings
@@ -34,6 +35,7 @@ def learn(
         raise AskanceError("Give either the files of healthy runs, or --topic.")
     if any(file.resolve() == out.resolve() for file in files or ()):
         raise AskanceError(f"{out} is one of the files to learn from. Give --out another name.")
+    check_replaceable(out, "--out", "reference", rb'"askance_reference"')
     settings = load_settings(config)
     with TemporaryFile() as scratch, Reading(settings.events.paths()) as reading:
         recordings = Recordings(scratch)

@@ -6,6 +6,7 @@ from pathlib import Path
 from string import Template
 
 from askance.cli.comparison.text import heading
+from askance.cli.overwriting import check_replaceable
 from askance.errors import AskanceError
 from askance.scoring.comparison.causes import Cause
 from askance.stages.scorer.verdicts import Comparison, Verdict
@@ -26,20 +27,11 @@ def write_html(comparison: Comparison, path: Path) -> None:
     page = Template(files(__package__).joinpath("page.html").read_text("utf-8")).substitute(
         verdict=comparison.verdict, summary=escape(comparison.summary), sections="\n".join(sections)
     )
+    check_replaceable(path, "--html", "HTML page", rb"(?i)^<!doctype html")
     try:
-        if _holds_something_else(path):
-            raise AskanceError(f"{path} is there already, and is no HTML page. Give --html another name.")
         path.write_text(page, "utf-8")
     except OSError as error:
         raise AskanceError(f"Cannot write {path}: {error.strerror}.") from None
-
-
-def _holds_something_else(path: Path) -> bool:
-    """`--html runs/*.jsonl` would otherwise write the report over the first run."""
-    if not path.is_file():
-        return False
-    with path.open("rb") as file:
-        return file.read(14).lower() not in (b"", b"<!doctype html")
 
 
 def _section(verdict: Verdict) -> str:
