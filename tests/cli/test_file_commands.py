@@ -23,3 +23,12 @@ def test_learn_replaces_a_reference_and_no_other_file(tmp_path):
     reference.write_bytes(codecs.BOM_UTF8 + indented)
     assert askance("learn", first, second, "--out", reference).returncode == 0
     assert orjson.loads(reference.read_bytes())["runs"] == 2
+
+
+def test_compare_counts_bad_lines_whatever_its_verdict(tmp_path):
+    (tmp_path / "healthy.jsonl").write_bytes(RUN)
+    (tmp_path / "new.jsonl").write_bytes(RUN + b"nonsense\n" * 150)
+    askance("learn", "healthy.jsonl", "--out", "healthy.json", cwd=tmp_path)
+    done = askance("compare", "new.jsonl", "--reference", "healthy.json", cwd=tmp_path)
+    assert done.returncode == 3
+    assert "skipped 150 bad records" in done.stderr

@@ -22,8 +22,9 @@ T = TypeVar("T")
 
 
 class Reading:
-    """A context manager around all of a command's work. It exits with 1 at the end if any line was bad.
+    """A context manager around all of a command's work. At the end it says how many lines were bad.
 
+    If any was, it exits with 1, unless the command is exiting with a code of its own.
     `fields` are the paths that the command reads, by which a CSV file's header is found and spelt.
     """
 
@@ -38,10 +39,11 @@ class Reading:
 
     def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
         self._bars.close()
-        if self.bad_lines and failure is None:
+        if self.bad_lines and failure in (None, typer.Exit):
             unnamed = f"; the first {MAX_NAMED_LINES} are named" if self.bad_lines > MAX_NAMED_LINES else ""
             complain(f"skipped {self.bad_lines:,} bad record{'s' * (self.bad_lines > 1)}{unnamed}")
-            raise typer.Exit(1)
+            if failure is None:
+                raise typer.Exit(1)
 
     def batches(self, path: Path) -> Iterator[list[Record]]:
         """A file's records, a few hundred at a time."""
