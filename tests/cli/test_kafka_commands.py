@@ -64,7 +64,7 @@ def test_the_broker_keeps_its_data_and_stops_with_its_command(tmp_path):
     port = free_port()
     with Deployment(f"{HOST}:{port}", tmp_path) as app:
         for how in signal.SIGINT, signal.SIGKILL:
-            broker = app.start("broker", "--port", port, "--data", "dätä dir")
+            broker = app.start("broker", "--port", port, "--data", "dätä, dir 🙂")
             broker.wait_for_log("is listening")
             assert "already in use" in app.run("broker", "--port", port).stderr
             app.send("rankings", [how])
@@ -72,6 +72,7 @@ def test_the_broker_keeps_its_data_and_stops_with_its_command(tmp_path):
             children = broker.children()
             broker.stop(how)
             eventually(lambda: not any(c.is_running() and c.status() != "zombie" for c in children))  # noqa: B023
+    assert [meta.parent for meta in tmp_path.rglob("meta.properties")] == [tmp_path / "dätä, dir 🙂" / "log"]
 
 
 def test_a_jar_is_used_only_with_its_pinned_hash(tmp_path, monkeypatch):
