@@ -83,3 +83,10 @@ def test_a_jar_is_used_only_with_its_pinned_hash(tmp_path, monkeypatch):
     [file] = kafka_jars([jar])
     file.write_bytes(b"damaged")
     assert jar.matches(*kafka_jars([jar]))
+
+
+def test_a_cache_that_cannot_be_written_is_named(tmp_path, monkeypatch):
+    (tmp_path / "a file").touch()
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "a file"))
+    with pytest.raises(AskanceError, match=r"a file.*XDG_CACHE_HOME"):
+        kafka_jars()

@@ -34,7 +34,12 @@ def kafka_jars(jars: list[Jar] | None = None) -> list[Path]:
     jars = jars or pinned_jars()
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "askance" / "jars"
     if missing := [jar for jar in jars if not jar.matches(cache / jar.filename)]:
-        _download_all(missing, cache)
+        try:
+            _download_all(missing, cache)
+        except OSError as error:
+            raise AskanceError(
+                f"Cannot keep Kafka's jars in {cache}: {error.strerror}. XDG_CACHE_HOME names another place."
+            ) from None
     return [cache / jar.filename for jar in jars]
 
 
