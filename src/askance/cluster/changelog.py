@@ -62,12 +62,6 @@ def split(stored: Rows) -> tuple[Checkpoint | None, dict[bytes, bytes]]:
         return None, rows
 
 
-def is_whole(stored: Rows) -> bool:
-    """Whether the rows are those that their checkpoint describes. No checkpoint describes no rows."""
-    checkpoint, rows = split(stored)
-    return checksum(rows) == (checkpoint.checksum if checkpoint else 0)
-
-
 def checksum(rows: Mapping[bytes, bytes | None]) -> int:
     """Independent of order, so that a change costs only the rows that it touches."""
     return reduce(xor, (crc32(value, crc32(key)) for key, value in rows.items() if value is not None), 0)

@@ -26,7 +26,7 @@ def verified(stored: Rows, agent: str, partition: int) -> tuple[Checkpoint | Non
     checkpoint, rows = changelog.split(stored)
     if checkpoint:
         check_format(checkpoint.format)
-    if not changelog.is_whole(stored):
+    if changelog.checksum(rows) != (checkpoint.checksum if checkpoint else 0):
         raise Damaged(
             agent, partition, "is not what was saved: rows are missing from its changelog, or changed"
         )

@@ -2,11 +2,12 @@
 
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 
 from aiokafka import AIOKafkaConsumer, TopicPartition
 from msgspec.structs import replace
 
-from askance.cluster.changelog import CHECKPOINT, CLAIM, Checkpoint, checksum, is_whole
+from askance.cluster.changelog import CHECKPOINT, CLAIM, Checkpoint, checksum
 from askance.cluster.consumer import raw_consumer
 from askance.cluster.topics import group_of
 from askance.events.record import Record
@@ -17,6 +18,7 @@ from askance.runtime.writer import Writer
 from askance.stages.agents import Agent
 from askance.stages.outbox import Outbox
 from askance.stages.runner import Cut
+from askance.stages.stage import Rows
 
 REFRESH_SECONDS = 3600
 """Even a quiet task commits this often, since Kafka forgets an offset that is a week old."""
@@ -47,15 +49,9 @@ class Task:
         return self.claim_offset is not None and self.replica.offset >= self.claim_offset
 
     async def open(self, consumer: AIOKafkaConsumer, in_doubt: bool) -> None:
-        """Check the recovered rows, and rebuild the stage from them.
-
-        Faust reads only a few thousand rows a second, and can skip some when a rebalance cuts it short. So
-        a partition that is new to us, `in_doubt` or seemingly damaged is read whole without it.
-        """
-        agent, partitions, settings = self._agent, self._job.partitions, self._job.settings
-        if self._is_new or in_doubt or not is_whole(self.replica.rows):
-            await self.replica.read_whole(settings.kafka, self.writer.changelog, self.partition)
-        saved, rows = opening.verified(self.replica.rows, agent.name, self.partition)
+        """Check the recovered rows, and rebuild the stage from them."""
+        agent, partitions = self._agent, self._job.partitions
+        saved, rows = await self._verified_state(in_doubt)
         if saved is None:
             if await self._has_read_before():
                 raise opening.Damaged(agent.name, self.partition, "is gone, though it has read input before")
@@ -73,6 +69,17 @@ class Task:
         self._saved, self._saved_at = replace(saved, identity=identity), time.monotonic()
         self.next_offset = saved.next_offset
         self.is_open = True
+
+    async def _verified_state(self, in_doubt: bool) -> tuple[Checkpoint | None, Rows]:
+        """Faust reads only a few thousand rows a second, and can skip some when a rebalance cuts it short.
+
+        So a partition that is new to us, `in_doubt` or seemingly damaged is read whole without it.
+        """
+        if not (self._is_new or in_doubt):
+            with suppress(opening.Damaged):
+                return opening.verified(self.replica.rows, self._agent.name, self.partition)
+        await self.replica.read_whole(self._job.settings.kafka, self.writer.changelog, self.partition)
+        return opening.verified(self.replica.rows, self._agent.name, self.partition)
 
     async def _has_read_before(self) -> bool:
         settings = self._job.settings
