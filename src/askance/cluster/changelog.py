@@ -1,7 +1,7 @@
 """What a partition of a changelog holds besides its stage's rows: a claim and a checkpoint."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import AsyncIterator, Mapping
 from contextlib import suppress
 from functools import reduce
 from operator import xor
@@ -13,8 +13,9 @@ import msgspec
 from askance.cluster.reading import NoSuchTopic, read_batches
 from askance.cluster.topics import changelog_for
 from askance.settings import Settings
+from askance.settings.kafka import KafkaSettings
 from askance.stages.packing import STATE_FORMAT, apply
-from askance.stages.stage import Rows
+from askance.stages.stage import RowChanges, Rows
 
 CLAIM = b"claim"
 """Committed by each new owner. Whoever has read up to its own claim has read all earlier work."""
@@ -44,12 +45,22 @@ class Checkpoint(msgspec.Struct):
         return msgspec.json.encode(self)
 
 
+async def read_changes(
+    kafka: KafkaSettings, topic: str, only: int | None = None
+) -> AsyncIterator[tuple[int, RowChanges, int]]:
+    """A changelog, or one partition of it, in steps: the partition, its changes, and their last offset."""
+    last, offsets = (None, None) if only is None else (0, {only: 0})
+    async for partition, records in read_batches(kafka, topic, last=last, offsets=offsets):
+        if only in (None, partition):
+            yield partition, {row.key: row.value for row in records if row.key}, records[-1].offset
+
+
 async def read_stored(settings: Settings, agent: str) -> defaultdict[int, dict[bytes, bytes]]:
     """Each partition's committed rows, as compaction would leave them."""
     stored: defaultdict[int, dict[bytes, bytes]] = defaultdict(dict)
     with suppress(NoSuchTopic):
-        async for partition, rows in read_batches(settings.kafka, changelog_for(settings, agent).name):
-            apply({row.key: row.value for row in rows if row.key}, stored[partition])
+        async for partition, changes, _ in read_changes(settings.kafka, changelog_for(settings, agent).name):
+            apply(changes, stored[partition])
     return stored
 
 

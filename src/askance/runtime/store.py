@@ -6,7 +6,7 @@ from typing import Any
 from faust.stores import memory
 from faust.types import TP, EventT
 
-from askance.cluster.reading import read_batches
+from askance.cluster.changelog import read_changes
 from askance.settings.kafka import KafkaSettings
 from askance.stages import packing
 from askance.stages.stage import RowChanges
@@ -26,13 +26,10 @@ class Replica:
 
     async def read_whole(self, kafka: KafkaSettings, topic: str, partition: int) -> None:
         """Start over, and read the partition to its end with a plain consumer."""
-        rows: dict[bytes, bytes] = {}
-        offset = -1
-        async for number, records in read_batches(kafka, topic, last=0, offsets={partition: 0}):
-            if number == partition:
-                packing.apply({row.key: row.value for row in records if row.key}, rows)
-                offset = records[-1].offset
-        self.rows, self.offset = rows, offset
+        fresh = Replica()  # Faust may deliver rows to this one meanwhile.
+        async for _, changes, offset in read_changes(kafka, topic, only=partition):
+            fresh.apply(changes, offset)
+        self.rows, self.offset = fresh.rows, fresh.offset
 
 
 class ReplicaStore(memory.Store):
