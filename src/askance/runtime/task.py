@@ -16,7 +16,6 @@ from askance.runtime.plan import Job
 from askance.runtime.store import Replica
 from askance.runtime.writer import Writer
 from askance.stages.agents import Agent
-from askance.stages.outbox import Outbox
 from askance.stages.runner import Cut
 from askance.stages.stage import Rows
 
@@ -58,11 +57,7 @@ class Task:
             saved = Checkpoint(
                 (await consumer.beginning_offsets([self.source]))[self.source], self._job.source_id
             )
-        identity = {
-            "topic": self.source.topic,
-            "partitions": partitions,
-            **agent.build(Outbox(()), partitions).identity(),
-        }
+        identity = {"topic": self.source.topic, "partitions": partitions, **agent.identity}
         opening.check_identity(saved.identity, identity, agent.name)
         opening.check_source(saved, self._job.source_id, self.source.topic, agent.name)
         self._runner = opening.restored(agent, partitions, rows)

@@ -1,6 +1,6 @@
 """Which agents there are, and what each one reads, runs and writes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from askance.events.record import Record
@@ -19,6 +19,8 @@ class Agent(NamedTuple):
     """Makes the stage for one partition, given how many the source has."""
     follow_rules: Callable[[Record], None] | None = None
     """Takes every record of the `rules` topic, if the stage needs them."""
+    identity: Mapping[str, object] = {}
+    """The settings, by name and as JSON values, that must not change under saved state."""
 
 
 def source_of(settings: Settings, name: AgentName) -> Role:
@@ -38,7 +40,11 @@ def make_agent(settings: Settings, name: AgentName) -> Agent:
         from askance.stages import scorer
 
         return Agent(
-            name, source, tuple(scorer.OUTPUTS), lambda out, count: scorer.Scorer(settings, out, count)
+            name,
+            source,
+            tuple(scorer.OUTPUTS),
+            lambda out, count: scorer.Scorer(settings, out, count),
+            identity=settings.events.identity() | settings.scoring.identity(),
         )
     if name == "rekeyer":
         from askance.stages.rekeyer import Rekeyer

@@ -29,10 +29,6 @@ class Stage(ABC):
     def restore(self, rows: Rows) -> None:
         """Take up saved state, emitting nothing. Called once, before any record."""
 
-    def identity(self) -> dict[str, object]:
-        """The settings, by name and as JSON values, that must not change under saved state."""
-        return {}
-
     def on_idle(self, now_ms: int) -> None:  # noqa: B027 - most stages have no timers
         """Run timers. Called about once a second, and only when no input is waiting."""
 
