@@ -14,7 +14,7 @@ from typing import Any
 
 from askance.errors import AskanceError
 from askance.events import json_files, tables
-from askance.events.record import MAX_RECORD_BYTES, TOO_LARGE, Record
+from askance.events.record import MAX_RECORD_BYTES, Record, too_large
 
 CHUNK_BYTES = 64 * 1024
 
@@ -69,7 +69,7 @@ def _within_limit(batch: list[Record], reject: Reject) -> list[Record]:
     kept = []
     for record in batch:
         if len(record.value or b"") > MAX_RECORD_BYTES:
-            reject(record.offset, TOO_LARGE)
+            reject(record.offset, str(too_large()))
         else:
             kept.append(record)
     return kept

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 
 from askance.errors import AskanceError
 from askance.events.parsing import STRING
-from askance.events.record import MAX_RECORD_BYTES, TOO_LARGE, Record
+from askance.events.record import MAX_RECORD_BYTES, Record, too_large
 
 _BETWEEN_RECORDS = re.compile(r"[\s,\[\]]*")
 _STRING_OR_NAN = re.compile(rb"(%s)|\bNaN\b" % STRING.pattern, re.DOTALL)
@@ -34,7 +34,7 @@ def read_lines(chunks: Iterator[bytes], reject: Callable[[int, str], None]) -> I
         for line in lines:
             number += 1
             if len(line) > longest:
-                reject(number, TOO_LARGE)
+                reject(number, str(too_large()))
             elif value := line.removeprefix(codecs.BOM_UTF8).strip():  # Joined files keep their marks.
                 batch.append(Record(None, value, 0, number))
         if batch:
@@ -72,7 +72,7 @@ def read_documents(chunks: Iterator[bytes]) -> Iterator[list[Record]]:
             yield _without_nan(batch) if "NaN" in text else batch
         failure_line = line + text.count("\n", position, failure.pos)
         if len(text := text[position:]) > 4 * MAX_RECORD_BYTES:
-            raise AskanceError(f"line {line} starts a record that is either not JSON or {TOO_LARGE}")
+            raise AskanceError(f"line {line} starts a record that is either not JSON or {too_large()}")
     if text and failure:
         raise AskanceError(f"line {failure_line}: not JSON: {failure.msg.removesuffix(' at').lower()}")
     if open_arrays:

@@ -8,10 +8,12 @@ from askance.errors import BadRecord
 
 MAX_RECORD_BYTES = 500_000
 """The largest input. Outputs repeat their input, and must fit in Kafka's 1 MB."""
-TOO_LARGE = f"too large: the limit is {MAX_RECORD_BYTES:,} bytes"
 
 
-def too_large(size: int) -> BadRecord:
+def too_large(size: int | None = None) -> BadRecord:
+    """A file's reader gives no size, since it keeps only the start of a very long line."""
+    if size is None:
+        return BadRecord(f"too large: the limit is {MAX_RECORD_BYTES:,} bytes")
     return BadRecord(f"too large: {size:,} bytes, and the limit is {MAX_RECORD_BYTES:,}")
 
 
