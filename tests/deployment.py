@@ -9,12 +9,16 @@ from contextlib import suppress
 
 import orjson
 import psutil
+from kafka import IsolationLevel, TopicPartition
+from kafka.admin import OffsetSpec
 
 from askance.cluster import lag
 from askance.cluster.connection import admin_client
 from askance.cluster.reading import NoSuchTopic, read_topic
 from askance.cluster.sender import Sender
+from askance.cluster.topics import changelog_for, partition_counts
 from askance.settings import load_settings
+from askance.settings.kafka import ROLES
 from tests.support import ASKANCE, askance, record
 
 
@@ -25,6 +29,13 @@ def eventually(check, seconds=60):
         assert time.monotonic() < deadline, f"not within {seconds} s"
         time.sleep(0.1)
     return result
+
+
+def is_alive(process):
+    """Of a `psutil.Process`, which may go between any two questions."""
+    with suppress(psutil.NoSuchProcess):
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    return False
 
 
 class Process:
@@ -123,8 +134,23 @@ class Deployment:
             return not any(at.lag for at in lag.positions(admin, self.settings, agent))
 
     def wait_until_caught_up(self, agent="scorer", seconds=90):
-        """Until the agent has committed all that has been sent to it."""
+        """Until the agent has committed all that has been sent to it, and its outputs can be read."""
         eventually(lambda: self.is_caught_up(agent), seconds)
+        # Kafka ends a transaction partition by partition, so its offsets may show before its outputs.
+        settings = self.settings
+        topics = [*map(settings.topic, ROLES), changelog_for(settings, agent).name]
+        with self.admin() as admin:
+            counts = partition_counts(admin, topics)
+            ends = {
+                TopicPartition(name, n): OffsetSpec.LATEST for name in counts for n in range(counts[name])
+            }
+            written = admin.list_partition_offsets(ends)
+
+            def is_readable():
+                readable = admin.list_partition_offsets(ends, IsolationLevel.READ_COMMITTED)
+                return all(readable[place].offset >= written[place].offset for place in ends)
+
+            eventually(is_readable, seconds)
 
     def wait_for(self, role, count=1, seconds=60):
         """The topic's records, once there are at least so many."""

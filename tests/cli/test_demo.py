@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from tests.deployment import Process
+from tests.deployment import Process, is_alive
 from tests.support import ASKANCE, ROOT
 
 
@@ -36,7 +36,7 @@ def watch_demo(command, folder):
         demo.kill()
         print(demo.log[-3000:])
     assert len(children) >= 4
-    assert [child for child in children if child.is_running() and child.status() != "zombie"] == []
+    assert list(filter(is_alive, children)) == []
     assert "Traceback" not in demo.log
     assert [path for path in scratch.iterdir() if path.name.startswith("askance")] == []
     return demo.log

@@ -7,7 +7,7 @@ import pytest
 from askance.cluster.local.broker import HOST, free_port
 from askance.cluster.local.jars import kafka_jars, pinned_jars
 from askance.errors import AskanceError
-from tests.deployment import Deployment, eventually
+from tests.deployment import Deployment, eventually, is_alive
 from tests.support import json_lines
 
 EVENTS = '{"sim":"a","pattern":"p"}\n{"sim":"b","pattern":"p"}\nnonsense\n{"sim":"b","kind":"end"}\n'
@@ -71,7 +71,7 @@ def test_the_broker_keeps_its_data_and_stops_with_its_command(tmp_path):
             assert app.read("rankings")[0] == signal.SIGINT
             children = broker.children()
             broker.stop(how)
-            eventually(lambda: not any(c.is_running() and c.status() != "zombie" for c in children))  # noqa: B023
+            eventually(lambda children=children: not any(map(is_alive, children)))
     assert [meta.parent for meta in tmp_path.rglob("meta.properties")] == [tmp_path / "dätä, dir 🙂" / "log"]
 
 

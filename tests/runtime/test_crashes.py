@@ -2,10 +2,9 @@
 
 import signal
 
-import psutil
 import pytest
 
-from tests.deployment import eventually
+from tests.deployment import eventually, is_alive
 from tests.runtime.harness import (
     assert_same_as_replay,
     made_up_events,
@@ -113,8 +112,6 @@ def test_killing_the_supervisor_leaves_no_orphan_and_loses_nothing(app):
         children = worker.children()
         worker.stop(signal.SIGKILL)
     assert children
-    eventually(
-        lambda: not any(child.is_running() and child.status() != psutil.STATUS_ZOMBIE for child in children)
-    )
+    eventually(lambda: not any(map(is_alive, children)))
     start_worker(app)
     assert_same_as_replay(app, EVENTS)
