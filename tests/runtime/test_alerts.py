@@ -4,6 +4,7 @@ import time
 
 import pytest
 
+from tests.deployment import eventually
 from tests.runtime.harness import assert_same_as_replay, made_up_events, send, start_worker
 from tests.support import json_lines, record
 
@@ -11,8 +12,10 @@ pytestmark = pytest.mark.fault
 QUICK_TO_STALL = "scoring.stall_after_seconds = 3\n"
 
 
-def stalls(app):
-    return [alert["state"] for alert in app.read("alerts") if alert["kind"] == "stalled"]
+def stalls(app, sim="run-0"):
+    return [
+        alert["state"] for alert in app.read("alerts") if (alert["kind"], alert["sim"]) == ("stalled", sim)
+    ]
 
 
 def test_an_episode_opens_and_closes_once_across_a_kill(app):
@@ -61,13 +64,14 @@ def test_a_silent_run_stalls_once_even_across_a_restart(app):
     events = made_up_events(1000, sims=1)
     send(app, events)
     worker = start_worker(app)
-    app.wait_for("alerts")
+    eventually(lambda: stalls(app))
     worker.kill()
     start_worker(app).wait_for_log("Running")
-    time.sleep(6)
+    send(app, [record({"pattern": "walk"}, "later")] * 100)
+    eventually(lambda: stalls(app, "later"))  # So the first run has again been silent for long enough.
     assert stalls(app) == ["open"]
     send(app, [events[0], record(None, "run-0")])
-    app.wait_for("alerts", 2)
+    app.wait_until_caught_up()
     assert stalls(app) == ["open", "closed"]
 
 

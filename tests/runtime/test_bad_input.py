@@ -95,5 +95,6 @@ def test_a_flood_of_bad_records_is_loud_and_stops_no_good_ones(app):
     worker = start_worker(app)
     assert_same_as_replay(app, EVENTS)
     assert len(app.records("dead-letters")) == 60_000
-    assert 1 <= worker.log.count("Sent records to dead letters") <= 10
+    worker.wait_for_log("Sent records to dead letters")
+    assert worker.log.count("Sent records to dead letters") <= 10
     assert 60_000 <= json_lines(app.run("status", "--json").stdout)[0]["dead_letters_last_hour"] < 61_000

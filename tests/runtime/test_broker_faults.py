@@ -59,13 +59,15 @@ def test_an_idle_worker_notices_that_its_broker_has_gone_and_come_back_empty(tmp
 
 def test_the_transactional_ids_expire(tmp_path):
     soon = {
-        "transactional.id.expiration.ms": "2000",
+        # Well over the time from a claim to its first checkpoint, or a slow worker is fenced for ever.
+        "transactional.id.expiration.ms": "20000",
         "transaction.remove.expired.transaction.cleanup.interval.ms": "500",
     }
     with (
         LocalBroker(tmp_path / "kafka", properties=soon) as kafka,
         Deployment(kafka.address, tmp_path) as app,
     ):
+        app.configure("scoring.stall_after_seconds = 600")  # An alert would use the ids again.
         send(app, EVENTS[:5000])
         worker = start_worker(app)
         app.wait_until_caught_up()

@@ -98,9 +98,11 @@ def test_a_hung_agent_dumps_its_stacks_and_is_restarted(app):
 
 @slow
 def test_a_producer_steps_down_before_its_sequence_numbers_run_out(app):
-    with trickle(app, EVENTS, seconds=15):
-        worker = start_worker(app, fault="few-sequence-numbers")
-        worker.wait_for_log("Running", 3)
+    worker = start_worker(app, fault="few-sequence-numbers")
+    for start in range(0, len(EVENTS), 8000):  # Each uses them up, in however few checkpoints.
+        send(app, EVENTS[start : start + 8000])
+        app.wait_until_caught_up()
+    worker.wait_for_log("Running", 3)
     assert_same_as_replay(app, EVENTS)
     assert "An agent stopped" not in worker.log
 

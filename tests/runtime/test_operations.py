@@ -14,7 +14,7 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from askance.runtime.metrics import METRICS
 from tests.deployment import eventually
-from tests.runtime.harness import assert_same_as_replay, made_up_events, send, start_worker
+from tests.runtime.harness import assert_same_as_replay, made_up_events, send, start_worker, wait_for_fault
 from tests.support import ROOT, json_lines, record
 
 EVENTS = made_up_events(3000)
@@ -30,9 +30,10 @@ def get(address):
 
 def test_health_metrics_logs_and_a_clean_stop(app):
     send(app, [*EVENTS, record(b"junk", "run-1")])
-    worker = start_worker(app, "--processes", 2)
+    worker = start_worker(app, "--processes", 2, fault="held-back")
     address = eventually(lambda: re.search(r"http://127\.0\.0\.1:\d+", worker.log))[0]
     assert [get(f"{address}/{path}")[0] for path in ("healthz", "readyz", "tables")] == [200, 503, 404]
+    (app.folder / "go").touch()
     eventually(lambda: get(f"{address}/readyz")[0] == 200)
 
     def totals(*names):
@@ -43,6 +44,7 @@ def test_health_metrics_logs_and_a_clean_stop(app):
     # Each process reports once a second, and the first is not ready while it shares out its partitions.
     eventually(lambda: totals("records_total", "dead_letters_total", "ready") == [3001, 1, 2])
 
+    app.wait_until_caught_up()
     [status] = json_lines(app.run("status", "--json").stdout)
     assert [(agent["agent"], len(agent["members"]), agent["lag"]) for agent in status["agents"]] == [
         ("scorer", 2, 0)
@@ -123,6 +125,7 @@ def test_unkeyed_events_are_dead_letters_until_they_are_resent_through_the_rekey
     start_worker(app, fault="kill:before-commit")
     app.wait_until_caught_up("rekeyer")
     assert_same_as_replay(app, EVENTS)
+    wait_for_fault(app)
 
 
 @pytest.mark.slow

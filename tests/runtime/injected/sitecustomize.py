@@ -1,6 +1,7 @@
 """Breaks a real agent process at a chosen moment. Python runs this when the folder is on PYTHONPATH.
 
 FAULT is "ACTION:MOMENT". It strikes once, in whichever process first creates the file `fault-struck`.
+`install` has a few more, which last.
 """
 
 import os
@@ -69,12 +70,19 @@ def lose_rows_at_each_rebalance():
     ReplicaStore.keep_only = losing
 
 
+def wait_to_be_let_go():
+    while not Path("go").exists():
+        time.sleep(0.05)
+
+
 def install(fault):
     from aiokafka import AIOKafkaProducer as Producer
 
     from askance.runtime import failure, writer
     from askance.runtime.task import Task
 
+    if fault == "held-back":
+        return wait_to_be_let_go()
     if fault == "spoil":
         return spoil_the_scorer()
     if fault == "lose-rows":
@@ -83,7 +91,7 @@ def install(fault):
         writer.MAX_RECORDS = 1000
         return None
     action, moment = fault.split(":")
-    if action == "hang":
+    if action == "hang" and not Path("fault-struck").exists():  # Its successor waits 6 s just to join.
         failure.HUNG_SECONDS = 8
     later = 4 + CHECKPOINTS_FIRST  # The first transactions are the four partitions' claims.
     cls, method, after, skip = {
