@@ -1,9 +1,16 @@
 import signal
 
 import pytest
-from hypothesis import settings
+from hypothesis import HealthCheck, settings
 
-settings.register_profile("askance", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.register_profile(
+    "askance",
+    derandomize=True,
+    deadline=None,
+    suppress_health_check=[HealthCheck.too_slow],
+    database=None,
+    max_examples=60,
+)
 settings.load_profile("askance")
 
 

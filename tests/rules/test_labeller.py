@@ -109,7 +109,7 @@ def test_a_rule_that_hangs_is_named_gets_less_time_and_still_labels_what_it_can(
     assert budget.seconds == limits.LONGEST_SECONDS
 
 
-def test_too_many_matches_are_a_dead_letter():
+def test_too_many_matches_are_a_dead_letter(ample_time):
     rig = Rig("task = 'extraction'\nrule = [{ id = 'all', pattern = '.' }]")
     assert not rig.label({"text": "x" * 400_000})
     assert rig.out["dead-letters"] == ["rule 'all' raised ValueError: it matches more than 10,000 times"]

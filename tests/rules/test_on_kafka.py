@@ -7,7 +7,7 @@ import pytest
 from askance.cluster.rule_log import publish_configured_rules, read_book
 from tests.deployment import eventually
 from tests.rules.support import TOWN, shared_lines, town_examples
-from tests.support import ROOT, json_lines
+from tests.support import ROOT, json_lines, record
 
 CONFIG = '[rules]\nfile = "rules.toml"\nrerank_seconds = 0.5\n'
 NAMES = (ROOT / "config" / "names.rules.toml").read_text()
@@ -18,11 +18,19 @@ def configure(app, rules, more=""):
     (app.folder / "rules.toml").write_text(rules)
 
 
-def label_of(app, **record):
-    record["sent"] = time.time()
-    app.send("records", [record])
-    label = eventually(lambda: next((each for each in app.read("labels") if each["record"] == record), None))
+def label_of(app, **fields):
+    fields["sent"] = time.time()
+    app.send("records", [fields])
+    label = eventually(lambda: next((each for each in app.read("labels") if each["record"] == fields), None))
     return label["label"], label["version"]
+
+
+def wait_for_rules(app, labeller):
+    """Until it has read the rules topic, which it shows by skipping a record that we put at the end."""
+    junk = record({"kind": "junk", "sent": time.time()}).value
+    app.send("rules", [junk])
+    [written] = eventually(lambda: [each for each in app.records("rules") if each.value == junk])
+    labeller.wait_for_log(f"Skipped offset {written.offset} of the rules topic")
 
 
 def ranking_of(app, version):
@@ -33,13 +41,14 @@ def ranking_of(app, version):
 
 def test_examples_pushes_and_rollbacks_change_later_labels(app):
     configure(app, TOWN)
-    app.start("worker", "labeller")
+    labeller = app.start("worker", "labeller")
     app.start("worker", "ranker")
     assert label_of(app, age=20) == ("moved", 1)
 
     app.send("heldout", [*town_examples(30), b"junk"])
     app.send("rules", [b"junk"])
     assert ranking_of(app, 2)["dormant"] == ["young"]
+    wait_for_rules(app, labeller)
     assert label_of(app, age=20) == ("closed", 2)
 
     (app.folder / "new.toml").write_text('default = "retired"')
@@ -51,13 +60,16 @@ def test_examples_pushes_and_rollbacks_change_later_labels(app):
     assert read_book(app.settings).version == 2
 
     assert app.run("rules", "push", "new.toml").stdout.endswith("Pushed version 3.\n")
+    wait_for_rules(app, labeller)
     assert label_of(app, age=20) == ("retired", 3)
     assert app.run("rules", "rollback", 2).stdout.endswith("Pushed version 4.\n")
+    wait_for_rules(app, labeller)
     assert label_of(app, age=20) == ("closed", 4)
     assert "running already" in app.run("rules", "rollback", 2).stdout
     (history,) = json_lines(app.run("rules", "history", "--json").stdout)
     assert [row["origin"] for row in history] == ["config", "ranker", "push", "rollback"]
     assert "4 (running)" in app.run("rules", "history").stdout
+    app.wait_until_caught_up("ranker")
     assert len(app.records("dead-letters")) == 1
 
 
@@ -111,6 +123,7 @@ def test_the_en_rule_goes_dormant_and_kills_lose_and_repeat_nothing(app, kills):
             app.wait_for("labels", 1 + start + size)
 
     eventually(lambda: any(r["examples"] == len(names) and r["version"] == 2 for r in app.read("rankings")))
+    wait_for_rules(app, workers[0])
     assert label_of(app, name="Enya") == ("female", 2)
     labels = app.wait_for("labels", len(names) + 2)
     assert sorted(label["record"].get("n", -1) for label in labels) == [-1, -1, *range(len(names))]

@@ -38,7 +38,7 @@ def assert_same_report(report, expected):
 
 
 @pytest.mark.parametrize("name", stored("apply.*"))
-def test_stored_outputs(name):
+def test_stored_outputs(name, ample_time):
     lines = shared_lines(f"expected/{name.removesuffix('.jsonl')}")
     _, rules_name, data, _ = name.split(".")
     rules, examples = load_rules(shared(f"rules/{rules_name}.rules.json")), shared_lines(data)
@@ -49,7 +49,7 @@ def test_stored_outputs(name):
 
 
 @pytest.mark.parametrize("name", stored("rank.*"))
-def test_stored_reports(name, monkeypatch):
+def test_stored_reports(name, monkeypatch, ample_time):
     expected = shared_json(f"expected/{name}")
     rules = load_rules(shared(f"rules/{expected['rules']}.rules.json"))
     dataset, mode = Dataset(shared_lines(expected["examples"])), expected["mode"]
