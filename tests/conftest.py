@@ -1,4 +1,5 @@
 import signal
+import socket
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -46,3 +47,14 @@ def app(broker, tmp_path):
 
     with Deployment(broker, tmp_path) as deployment:
         yield deployment
+
+
+@pytest.fixture
+def brokerless(tmp_path):
+    """An Askance whose broker's port is ours, and refuses every connection."""
+    from tests.deployment import Deployment
+
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        with Deployment(f"127.0.0.1:{closed.getsockname()[1]}", tmp_path) as app:
+            yield app

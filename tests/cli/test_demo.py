@@ -1,11 +1,12 @@
 import os
+import re
 import signal
 import subprocess
 import sys
 
 import pytest
 
-from tests.deployment import Process, is_alive
+from tests.deployment import Process, eventually, is_alive
 from tests.support import ASKANCE, ROOT
 
 
@@ -25,10 +26,11 @@ def watch_demo(command, folder):
             "\nhighlights ",
             "\nlabels ",
             "dropping seniors-retire",
-            " in v2",
             "silence open: StartJobEvent",
         ):
             demo.wait_for_log(news, seconds=120)
+        # Labels are only sampled, and a third version may follow the second before one is shown.
+        eventually(lambda: re.search(r"\nlabels .* in v[2-9]", demo.log))
         children = demo.children()
         os.killpg(demo.popen.pid, signal.SIGINT)  # As a terminal does on Ctrl-C.
         assert demo.popen.wait(60) == 0

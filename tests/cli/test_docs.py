@@ -5,7 +5,6 @@ import shlex
 
 import pytest
 
-from tests.deployment import eventually
 from tests.runtime.harness import made_up_events
 from tests.support import ROOT
 
@@ -45,6 +44,8 @@ def test_the_readmes_commands_run(app):
         command = shlex.split(line, comments=True)
         if command[-1] == "&" or command[0] in ("tail", "dashboard"):
             running[command[0]] = app.start(*[word for word in command if word != "&"])
+            if command[0] == "worker":  # It creates the topics, and `tail` refuses a missing one.
+                running["worker"].wait_for_log("Starting")
         else:
             finished[command[0]] = app.run(*command)
             if command[0] == "learn":
@@ -59,4 +60,4 @@ def test_the_readmes_commands_run(app):
     }
     assert "sleep" in finished["compare"].stdout
     running["tail"].wait_for_log('"pattern":"sleep"')
-    assert eventually(lambda: "http://127.0.0.1:" in running["dashboard"].log)
+    running["dashboard"].wait_for_log("http://127.0.0.1:")

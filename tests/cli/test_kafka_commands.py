@@ -45,8 +45,8 @@ def test_tail_follows_from_now_unless_told_otherwise(app):
 
 
 @pytest.mark.parametrize("command", [["worker"], ["send", "-"], ["tail", "scores"], ["status"]])
-def test_no_broker_gives_one_plain_line(tmp_path, command):
-    done = Deployment(f"{HOST}:{free_port()}", tmp_path).run(*command, input="")
+def test_no_broker_gives_one_plain_line(brokerless, command):
+    done = brokerless.run(*command, input="")
     [line] = done.stderr.splitlines()
     assert (done.returncode, line[:30]) == (2, "askance: Cannot reach Kafka at")
 

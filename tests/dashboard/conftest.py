@@ -1,19 +1,7 @@
-import socket
-
 import pytest
 from playwright.sync_api import expect
 
 from tests.dashboard.browsing import CHROMIUM, NO_CHROMIUM, chromium
-from tests.deployment import Deployment
-
-
-@pytest.fixture
-def brokerless(tmp_path):
-    """An Askance whose broker's port is ours, and refuses every connection."""
-    with socket.socket() as closed:
-        closed.bind(("127.0.0.1", 0))
-        with Deployment(f"127.0.0.1:{closed.getsockname()[1]}", tmp_path) as app:
-            yield app
 
 
 @pytest.fixture

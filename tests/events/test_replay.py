@@ -4,6 +4,7 @@ import pty
 import re
 import select
 import subprocess
+import sys
 from contextlib import suppress
 from pathlib import Path
 
@@ -24,10 +25,12 @@ def steady(count):
 
 
 def on_a_terminal(*args):
-    """All that a command writes to a terminal."""
+    """All that a command writes to a terminal, but for the progress bar that a slow machine would add."""
+    code = "from askance.cli import main, reading; reading.BAR_DELAY_SECONDS = float('inf'); main()"
+    command = [sys.executable, "-c", code, *map(str, args)]
     ours, theirs = pty.openpty()
     env = os.environ | {"COLUMNS": "100", "TERM": "xterm"}
-    with subprocess.Popen([*ASKANCE, *map(str, args)], stdout=theirs, stderr=theirs, env=env):
+    with subprocess.Popen(command, stdout=theirs, stderr=theirs, env=env):
         os.close(theirs)
         shown = b""
         with suppress(OSError):
