@@ -5,18 +5,14 @@ python -m benchmarks.dashboard [--events N] [--runs N]
 
 import argparse
 import asyncio
-import socket
 import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import contextmanager
 from itertools import islice
 from statistics import median
-from urllib.request import urlopen
 
 import msgspec
-import orjson
 import psutil
 from kafka.admin import OffsetSpec
 
@@ -28,7 +24,14 @@ from askance.runtime.plan import prepare
 from askance.stages.scorer.records import Alert
 from benchmarks import workloads
 from benchmarks.rig import deployment, load, local_kafka, table
-from tests.dashboard.browsing import CHROMIUM, NO_CHROMIUM, chromium, start_dashboard
+from tests.dashboard.browsing import (
+    CHROMIUM,
+    NO_CHROMIUM,
+    browser_that_never_reads,
+    chromium,
+    frame,
+    start_dashboard,
+)
 from tests.deployment import eventually
 
 LOAD_EVENTS = 200_000
@@ -82,7 +85,11 @@ def beside_a_scorer(app, browser, events):
     page = browser.new_page()
     page.goto(address)
     delays = []
-    with PeakMemory(server) as memory, browser_that_never_reads(address), ThreadPoolExecutor() as threads:
+    with (
+        PeakMemory(server) as memory,
+        browser_that_never_reads(address, "runs"),
+        ThreadPoolExecutor() as threads,
+    ):
         worker = app.start("worker", "--port", 0)
         worker.wait_for_log("Running")
         started = time.perf_counter()
@@ -122,7 +129,7 @@ def time_the_finish(app, address):
             lambda: all(lag.committed_offsets(admin, *where).get(n, 0) >= ends[n] - 1 for n in ends), 3600
         )
     scored_at, wanted = time.perf_counter(), len(last_runs(settings))
-    eventually(lambda: view(address, "runs?state=ended&q=last-")["paging"]["total"] == wanted, 600)
+    eventually(lambda: frame(address, "runs?state=ended&q=last-")["view"]["paging"]["total"] == wanted, 600)
     return scored_at, time.perf_counter()
 
 
@@ -149,7 +156,7 @@ def time_a_start(app, browser):
         useful = time.perf_counter() - started
         wait_for(page, "[role=status]", "Live")
         whole = time.perf_counter() - started
-    assert view(address, "run?sim=first")["state"] == "ended"
+    assert frame(address, "run?sim=first")["view"]["state"] == "ended"
     page.close()
     server.stop()
     return useful, whole, memory.megabytes
@@ -180,20 +187,6 @@ def wait_for(page, selector, pattern):
     while not page.evaluate(is_there, [selector, pattern]):
         assert time.monotonic() < deadline, f"no {pattern} in:\n{page.inner_text('body')}"
         time.sleep(0.02)
-
-
-def view(address, path):
-    with urlopen(f"{address}/api/{path}") as response:
-        return orjson.loads(response.read())["view"]
-
-
-@contextmanager
-def browser_that_never_reads(address):
-    with socket.socket() as stuck:
-        stuck.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1024)
-        stuck.connect(("127.0.0.1", int(address.rpartition(":")[2])))
-        stuck.sendall(b"GET /api/runs HTTP/1.1\r\nHost: localhost\r\nAccept: text/event-stream\r\n\r\n")
-        yield
 
 
 class PeakMemory:

@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import socket
 from contextlib import contextmanager
 from urllib.request import urlopen
 
@@ -20,6 +21,17 @@ def chromium():
         browser = playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-gpu"])
         yield browser
         browser.close()
+
+
+@contextmanager
+def browser_that_never_reads(address, view):
+    """A socket that has asked for a view's stream."""
+    request = f"GET /api/{view} HTTP/1.1\r\nHost: localhost\r\nAccept: text/event-stream\r\n\r\n"
+    with socket.socket() as stuck:
+        stuck.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1024)
+        stuck.connect(("127.0.0.1", int(address.rpartition(":")[2])))
+        stuck.sendall(request.encode())
+        yield stuck
 
 
 def start_dashboard(app, *options, port=0):

@@ -14,6 +14,7 @@ from askance.settings import Settings
 from tests.dashboard.browsing import start_dashboard
 from tests.dashboard.outputs import alert, board_of, highlight, review, window
 from tests.deployment import Deployment
+from tests.support import json_lines
 
 SIM, PATTERN = '<img src="x"> &amp; run/1?a#b', "<script>weld</script>"
 VALUE, RULE = "<b>bold</b>  and  spaced", "<i>rule</i> {0}"
@@ -41,6 +42,7 @@ def assert_well_made(page):
 
 def go_to(page, tab):
     page.get_by_role("navigation", name="Views").get_by_role("link", name=tab).click()
+    expect(page.get_by_role("heading", level=1)).to_have_text(tab)
 
 
 def panel(page, title):
@@ -153,6 +155,8 @@ def test_extracted_items_can_be_mended(page, app):
         editor.fill('{"spans": [{"text": "Ada Lovelace", "start": 0, "end": 12}]}')
         page.get_by_role("button", name="Confirm").click()
         expect(panel(page, "Latest verdicts")).to_contain_text("Ada Lovelace")
+    [saved] = json_lines(app.run("tail", "heldout", "--no-follow").stdout)
+    assert saved["expected_output"] == {"spans": [{"text": "Ada Lovelace", "start": 0, "end": 12}]}
 
 
 def test_one_run_in_ten_thousand_is_reached_by_keyboard(page):

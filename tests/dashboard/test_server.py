@@ -1,7 +1,6 @@
 """The server over HTTP, with no broker."""
 
-import socket
-from contextlib import closing
+from contextlib import closing, contextmanager
 from http.client import HTTPConnection
 
 import pytest
@@ -9,7 +8,7 @@ import pytest
 from askance.dashboard import serve, web
 from askance.errors import AskanceError
 from askance.settings import Settings, load_settings
-from tests.dashboard.browsing import frame, start_dashboard
+from tests.dashboard.browsing import browser_that_never_reads, frame, start_dashboard
 from tests.dashboard.outputs import board_of, highlight, review, window
 from tests.deployment import eventually
 from tests.support import askance
@@ -115,25 +114,36 @@ def test_a_port_that_is_taken_is_named(address):
         pass
 
 
-def test_a_browser_that_stops_reading_holds_nobody_up_and_is_dropped(monkeypatch):
+@contextmanager
+def only_stream_stuck(monkeypatch, seconds):
+    """A server with room for one stream, which is taken by a browser that it will drop after so long."""
     monkeypatch.setattr(web, "MAX_STREAMS", 1)
-    monkeypatch.setattr(web, "STUCK_SECONDS", 1)
+    monkeypatch.setattr(web, "STUCK_SECONDS", seconds)
     # One frame is more than the sockets between them can hold.
     board = board_of(highlights=[highlight("a", reason="x" * 500_000)] * 20)
-    with serve(Settings(), port=0, recording=board) as address, socket.socket() as stuck:
-
-        def status_of_a_stream():
-            with closing(connect(address)) as connection:
-                connection.request("GET", "/api/runs", headers={"Accept": "text/event-stream"})
-                return connection.getresponse().status
-
-        stuck.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1024)
-        stuck.connect(("127.0.0.1", int(address.rpartition(":")[2])))
-        stuck.sendall(b"GET /api/alerts HTTP/1.1\r\nHost: localhost\r\nAccept: text/event-stream\r\n\r\n")
+    with (
+        serve(Settings(), port=0, recording=board) as address,
+        browser_that_never_reads(address, "alerts") as stuck,
+    ):
         assert stuck.recv(12) == b"HTTP/1.1 200"
-        assert status_of_a_stream() == 503
+        yield address
+
+
+def status_of_a_stream(address):
+    with closing(connect(address)) as connection:
+        connection.request("GET", "/api/runs", headers={"Accept": "text/event-stream"})
+        return connection.getresponse().status
+
+
+def test_a_browser_that_stops_reading_holds_its_place_and_nobody_up(monkeypatch):
+    with only_stream_stuck(monkeypatch, seconds=600) as address:
+        assert status_of_a_stream(address) == 503
         assert ask(address, "/api/runs")[0] == 200
-        eventually(lambda: status_of_a_stream() == 200, 20)
+
+
+def test_a_browser_that_stops_reading_is_dropped(monkeypatch):
+    with only_stream_stuck(monkeypatch, seconds=1) as address:
+        eventually(lambda: status_of_a_stream(address) == 200, 20)
 
 
 def test_a_replay_needs_no_broker_and_names_bad_lines(brokerless):
