@@ -1,8 +1,7 @@
 """A worker that is keeping up: its latency, its cost when idle, and how soon another takes over from it."""
 
-import threading
 import time
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from itertools import islice
 from statistics import median, quantiles
 
@@ -10,7 +9,6 @@ import orjson
 import psutil
 
 from askance.cluster.reading import read_topic
-from askance.cluster.sender import Sender
 from askance.errors import AskanceError
 from benchmarks import workloads
 from benchmarks.rig import deployment, local_kafka, table
@@ -24,27 +22,18 @@ def main():
         table(["", "measured"], [*latency(address), *idle(address), takeover(address)])
 
 
-@contextmanager
 def traffic(app, rate, **shape):
     """Events at a steady rate while the block runs. Each one's id is the time of its sending."""
-    stop = threading.Event()
 
-    def run():
+    def feed(sender, ending):
         events, started, sent = workloads.endless_events(**shape), time.monotonic(), 0
-        with Sender(app.settings, "events") as sender:
-            while not stop.wait(0.002):
-                due = int((time.monotonic() - started) * rate) - sent
-                for event in islice(events, due):
-                    sender.send(event["sim"].encode(), orjson.dumps(event | {"id": repr(time.time())}))
-                sent += due
+        while not ending.wait(0.002):
+            due = int((time.monotonic() - started) * rate) - sent
+            for event in islice(events, due):
+                sender.send(event["sim"].encode(), orjson.dumps(event | {"id": repr(time.time())}))
+            sent += due
 
-    thread = threading.Thread(target=run, daemon=True)
-    thread.start()
-    try:
-        yield
-    finally:
-        stop.set()
-        thread.join()
+    return app.sending(feed)
 
 
 def arrivals(app):

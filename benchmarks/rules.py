@@ -8,7 +8,6 @@ The rule sets and examples are not ours to ship. They are looked for in ../share
 import json
 import statistics
 import time
-from pathlib import Path
 
 import msgspec
 from rulechef import core, ranking
@@ -21,8 +20,9 @@ from askance.settings import Settings
 from askance.stages import labeller, ranker
 from askance.stages.outbox import Outbox
 from askance.stages.rulebook import RuleBook
+from tests.support import SHARED_DATA
 
-DATA = Path(__file__).parent.parent.parent / "shared" / "data" / "rules"
+DATA = SHARED_DATA / "rules"
 RUNS = 3
 
 

@@ -3,9 +3,11 @@
 import os
 import signal
 import subprocess
+import threading
 import time
 import uuid
-from contextlib import suppress
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 
 import orjson
 import psutil
@@ -14,7 +16,7 @@ from kafka.admin import OffsetSpec
 
 from askance.cluster import lag
 from askance.cluster.connection import admin_client
-from askance.cluster.reading import NoSuchTopic, read_topic
+from askance.cluster.reading import committed
 from askance.cluster.sender import Sender
 from askance.cluster.topics import changelog_for, partition_counts
 from askance.settings import load_settings
@@ -113,15 +115,20 @@ class Deployment:
                 encoded = record(value, key(value))
                 sender.send(encoded.key, encoded.value)
 
+    @contextmanager
+    def sending(self, feed):
+        """Run `feed(sender, ending)` in a thread, for events. `ending` is set when the block ends."""
+        ending = threading.Event()
+        with Sender(self.settings, "events") as sender, ThreadPoolExecutor() as threads:
+            feeding = threads.submit(feed, sender, ending)
+            try:
+                yield
+            finally:
+                ending.set()
+            feeding.result()
+
     def records(self, role):
-        """All committed records of a topic, undecoded, partition by partition."""
-        settings = self.settings
-        with suppress(NoSuchTopic):
-            batches = sorted(
-                read_topic(settings.kafka, settings.topic(role)), key=lambda batch: batch.partition
-            )
-            return [record for batch in batches for record in batch.records]
-        return []
+        return list(committed(self.settings, role))
 
     def read(self, role):
         return [orjson.loads(record.value) for record in self.records(role)]

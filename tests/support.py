@@ -32,6 +32,12 @@ def json_lines(text):
     return [orjson.loads(line) for line in text.split("\n") if line]
 
 
+def write_lines(path, rows):
+    with path.open("wb") as file:
+        file.writelines(orjson.dumps(row) + b"\n" for row in rows)
+    return path
+
+
 def record(value, key=None, timestamp=0, offset=0):
     """An input record. Anything but bytes and None is written as JSON."""
     encoded = value if value is None or isinstance(value, bytes) else orjson.dumps(value)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import orjson
 
-from tests.support import ASKANCE, ROOT, SHARED_DATA
+from tests.support import ASKANCE, ROOT, SHARED_DATA, write_lines
 
 CACHE = ROOT / "build" / "quality"
 """Simulated runs and the peers' results. Askance's own results are never cached."""
@@ -28,12 +28,6 @@ def stream(name):
 
 def read_lines(path):
     return [orjson.loads(line) for line in gzip.decompress(path.read_bytes()).splitlines()]
-
-
-def write_lines(path, rows):
-    with path.open("wb") as file:
-        file.writelines(orjson.dumps(row) + b"\n" for row in rows)
-    return path
 
 
 def cached(name, make):

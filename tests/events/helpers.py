@@ -21,11 +21,6 @@ def cause(event, mapping=None, key=None):
     return str(refusal.value)
 
 
-def write_lines(path, events):
-    path.write_bytes(b"".join(orjson.dumps(event) + b"\n" for event in events))
-    return path
-
-
 def invoke(*args):
     """Run a command in this process, which is quicker. An `AskanceError` is raised, not printed."""
     return CliRunner().invoke(build_app(), list(map(str, args)), catch_exceptions=False)

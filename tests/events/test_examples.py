@@ -11,8 +11,8 @@ import pytest
 
 from askance.settings import load_settings
 from tests.deployment import eventually
-from tests.events.helpers import decode, write_lines
-from tests.support import ROOT, json_lines
+from tests.events.helpers import decode
+from tests.support import ROOT, json_lines, write_lines
 
 
 def example(name, *args, **options):

@@ -5,8 +5,8 @@ from datetime import datetime, timedelta
 import pytest
 
 from askance.errors import AskanceError
-from tests.events.helpers import invoke, write_lines
-from tests.support import json_lines, shared
+from tests.events.helpers import invoke
+from tests.support import json_lines, shared, write_lines
 
 
 def proposed(path):

@@ -9,8 +9,8 @@ import pytest
 
 from askance import AskanceError, BadRecord, Emitter, Monitor
 from askance.cluster.connection import admin_client
-from tests.events.helpers import invoke, write_lines
-from tests.support import json_lines
+from tests.events.helpers import invoke
+from tests.support import json_lines, write_lines
 
 Action = Enum("Action", ["EAT"])
 Health = IntEnum("Health", ["WELL", "SICK"])

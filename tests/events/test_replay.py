@@ -14,8 +14,8 @@ import pytest
 from askance.cli import reading
 from askance.cli.printing import printer
 from askance.cli.table import StreamingTable
-from tests.events.helpers import invoke, write_lines
-from tests.support import ASKANCE, ROOT, askance, json_lines, shared
+from tests.events.helpers import invoke
+from tests.support import ASKANCE, ROOT, askance, json_lines, shared, write_lines
 
 HOSTILE = "\x1b[2J\x9b31m\x7f\r\u202e[red]"
 

@@ -3,10 +3,7 @@
 import asyncio
 import os
 import random
-import threading
-import time
 from collections import defaultdict
-from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
@@ -17,6 +14,7 @@ from askance.cluster.reading import read_topic
 from askance.cluster.sender import Sender
 from askance.stages.runner import Runner
 from askance.stages.scorer import OUTPUTS, Scorer
+from tests.deployment import eventually
 from tests.support import record
 
 
@@ -45,31 +43,17 @@ def send(app, events):
             sender.send(event.key, event.value)
 
 
-@contextmanager
 def trickle(app, events, seconds):
     """Send events evenly over about this long while the block runs, and what is left when it ends."""
-    hurry, step = threading.Event(), max(1, int(len(events) / seconds / 20))
-    failures = []
+    step = max(1, int(len(events) / seconds / 20))
 
-    def run():
-        try:
-            with Sender(app.settings, "events") as sender:
-                for start in range(0, len(events), step):
-                    for event in events[start : start + step]:
-                        sender.send(event.key, event.value)
-                    hurry.wait(0.05)
-        except Exception as error:
-            failures.append(error)
+    def feed(sender, ending):
+        for start in range(0, len(events), step):
+            for event in events[start : start + step]:
+                sender.send(event.key, event.value)
+            ending.wait(0.05)
 
-    send(app, [])
-    thread = threading.Thread(target=run, daemon=True)
-    thread.start()
-    try:
-        yield
-    finally:
-        hurry.set()
-        thread.join()
-    assert not failures
+    return app.sending(feed)
 
 
 def start_worker(app, *args, fault=None):
@@ -79,10 +63,7 @@ def start_worker(app, *args, fault=None):
 
 
 def wait_for_fault(app):
-    deadline = time.monotonic() + 60
-    while not (app.folder / "fault-struck").exists():
-        assert time.monotonic() < deadline, "the fault never struck"
-        time.sleep(0.05)
+    eventually((app.folder / "fault-struck").exists)
 
 
 def by_sim(values):

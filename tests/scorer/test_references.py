@@ -2,18 +2,18 @@
 
 import codecs
 import re
+from itertools import chain
 
 import orjson
 import pytest
 
 from askance.errors import AskanceError
 from tests.scorer.driver import Task, plain, village
-from tests.support import askance
+from tests.support import askance, write_lines
 
 
 def write(path, *runs):
-    path.write_bytes(b"".join(orjson.dumps(event) + b"\n" for run in runs for event in run))
-    return path
+    return write_lines(path, chain(*runs))
 
 
 def healthy_runs(count, first_seed=100):
