@@ -98,7 +98,8 @@ def seconds(app, *command):
         check=True,
     )
     code, took, kilobytes = map(float, done.stdout.split())
-    assert code == 0 or "compare" in command, done.stderr  # `compare` gives its verdict as its exit code.
+    allowed = (0, 1, 3) if "compare" in command else (0,)  # It gives its verdict as its exit code.
+    assert code in allowed and "Traceback" not in done.stderr, done.stderr
     return took, kilobytes / 1000
 
 

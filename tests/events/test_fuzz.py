@@ -103,11 +103,16 @@ def test_the_decoder(mapping, key, value):
     assert type(orjson.loads(bytes(repeatable(value)))) is dict
 
 
+def as_json(value):
+    """JSON has no infinity."""
+    return json.dumps(value).replace("Infinity", "1e308").encode()
+
+
 @given(st.lists(paths(), min_size=1, max_size=4), documents)
 def test_a_projection_finds_what_a_walk_finds(some_paths, document):
-    with suppress(ValueError):
-        value = json.dumps(document, allow_nan=False).encode()
-        assert projection(some_paths)(value) == tuple(find(document, path) for path in some_paths)
+    value = as_json(document)
+    walked = tuple(find(msgspec.json.decode(value), path) for path in some_paths)
+    assert projection(some_paths)(value) == walked
 
 
 whole_files = st.sampled_from(
@@ -133,10 +138,9 @@ def test_the_file_readers(tmp_path_factory, content):
 
 @given(st.lists(documents, min_size=1, max_size=4), st.sampled_from([1, 60]))
 def test_init_always_writes_a_config_that_loads(tmp_path_factory, events, repeats):
-    with suppress(msgspec.ValidationError):
-        events = msgspec.json.decode(json.dumps(events).replace("Infinity", "1e308"))
-        text = config_text(propose([Sampled(None, event) for event in events] * repeats), "a\nfile", {})
-        path = tmp_path_factory.getbasetemp() / "proposed.toml"
-        path.write_text(text)
-        assert text.replace("\n", "").isprintable()
-        assert make_decoder(load_settings(path).events)
+    events = msgspec.json.decode(as_json(events))
+    text = config_text(propose([Sampled(None, event) for event in events] * repeats), "a\nfile", {})
+    path = tmp_path_factory.getbasetemp() / "proposed.toml"
+    path.write_text(text)
+    assert text.replace("\n", "").isprintable()
+    assert make_decoder(load_settings(path).events)

@@ -191,7 +191,7 @@ def test_a_run_that_outlasts_a_few_healthy_ones_neither_differs_nor_passes(no_bo
     [
         (lambda events: without("talk", events), "talk"),
         (lambda events: [e | {"properties": e["properties"] | {"minutes": 500}} for e in events], "minutes"),
-        (lambda events: [e | {"tick": e["tick"] // 10} for e in events], ""),
+        (lambda events: [e | {"tick": e["tick"] // 10} for e in events], "Events a tick"),
         (lambda events: events[:20], "Events in a run"),
     ],
     ids=["a pattern vanishes", "a unit is wrong", "busier and no longer", "it ends at once"],
