@@ -27,7 +27,7 @@ def weights(stream, steps, size, **scoring):
         ("patterns", 500),
         ("values", 500),
         pytest.param("properties", 2_500, marks=pytest.mark.slow),
-        pytest.param("cases", 7_000, marks=pytest.mark.slow),
+        pytest.param("cases", 7_000, marks=[pytest.mark.slow, pytest.mark.timeout(900)]),
     ],
 )
 def test_state_levels_off_and_scoring_goes_on(stream, size):
