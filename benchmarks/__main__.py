@@ -15,7 +15,7 @@ SECTIONS = {
     "rules": "rules:main",
     "dashboard": "dashboard:main",
 }
-LONG_SECTIONS = {"restore": "endurance:restore", "memory": "endurance:memory"}
+LONG_SECTIONS = {"restore": "endurance:restore", "crowd": "endurance:crowd", "memory": "endurance:memory"}
 """Run only when named."""
 
 if __name__ == "__main__":

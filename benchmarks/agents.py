@@ -51,7 +51,7 @@ def shapes():
         "usual": (usual,),
         "wyscout, through its field mapping": (workloads.wyscout(SIZE),),
         "5 events a window": (usual._replace(config="scoring.window_events = 5"),),
-        "10,000 runs": (workloads.envelope(SIZE, runs=10_000),),
+        "10,000 runs, of 30 events each": (workloads.envelope(SIZE, runs=10_000),),
         "400 patterns": (workloads.envelope(SIZE, patterns=400),),
         "PMI on": (usual._replace(config="scoring.pmi_correction = true"),),
         "two processes": (usual, "--processes", "2"),

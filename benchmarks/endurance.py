@@ -1,9 +1,9 @@
-"""Long runs: the time to restore after much traffic, and memory over many events and runs."""
+"""Long runs: restoring after much traffic, a crowd of runs, and memory over many events and runs."""
 
-import sys
 import time
 from functools import partial
-from itertools import chain, cycle, islice
+from itertools import cycle, islice
+from statistics import median
 
 import orjson
 import psutil
@@ -13,8 +13,9 @@ from askance.settings import Settings
 from askance.stages.runner import Runner
 from askance.stages.scorer import OUTPUTS, Scorer
 from benchmarks import workloads
+from benchmarks.agents import ROUNDS, SIZE
 from benchmarks.live import traffic
-from benchmarks.rig import cpu_seconds, deployment, load, local_kafka, table
+from benchmarks.rig import deployment, local_kafka, table, time_agent, time_backlog
 
 
 def restore():
@@ -34,13 +35,28 @@ def restore():
         table(["traffic so far", "from starting a worker to its running"], rows(app))
 
 
-def memory():
-    table(["", "resident MB", "CPU µs an event"], chain(many_live_runs(), many_runs(), many_events()))
-
-
-def many_live_runs():
+def crowd():
+    """10,000 live runs, in backlogs of 100 events each, against the usual 100 runs."""
     messages = workloads.keyed(workloads.endless_events(runs=10_000))
-    yield "a worker with 10,000 live runs, at each 500 events a run", *levels_on_kafka(messages, 5_000_000, 2)
+
+    def rows(app, usual):
+        worker = app.start("worker", "--port", 0)
+        worker.wait_for_log("Running")
+        for length in range(100, 1_001, 100):
+            rate, cpu_us = time_backlog(app, worker, "scorer", list(islice(messages, 1_000_000)))
+            yield f"{length:,}", f"{rate:,.0f}", f"{cpu_us:.1f}", f"{rate / usual:.2f}", resident(worker)
+
+    with local_kafka() as address:
+        timings = [time_agent(address, "Askance", workloads.envelope(SIZE)) for _ in range(1 + ROUNDS)]
+        usual = median(timing.rate for timing in timings[1:])  # The first warms the broker up.
+        print(f"The usual rate is {usual:,.0f} events/s.\n")
+        with deployment(address) as app:
+            headings = ["events a run", "events/s", "CPU µs an event", "of the usual rate", "resident MB"]
+            table(headings, rows(app, usual))
+
+
+def memory():
+    table(["", "resident MB"], [many_runs(), many_events()])
 
 
 def many_runs():
@@ -51,26 +67,14 @@ def many_runs():
             if number % 50 == 49:
                 yield key, None
 
-    yield (
-        "a worker, at each 20,000 runs of 50 events that end",
-        *levels_on_kafka(short_runs(), 51 * 20_000, 5),
-    )
-
-
-def levels_on_kafka(messages, step, count):
-    """Of all the worker's processes together."""
-    found = []
+    messages, found = short_runs(), []
     with local_kafka() as address, deployment(address) as app:
         worker = app.start("worker", "--port", 0)
         worker.wait_for_log("Running")
-        for _ in range(count):
-            stretch = islice(messages, step)
-            while backlog := list(islice(stretch, 250_000)):
-                load(app.settings, app.settings.topic("events"), backlog)
-                app.wait_until_caught_up(seconds=300)
-            found.append(megabytes(psutil.Process(worker.popen.pid), *worker.children()))
-            print(found[-1], end=" MB\n", file=sys.stderr)
-        return ", ".join(found), f"{cpu_seconds(worker) / step / count * 1e6:.1f}"
+        for _ in range(5):
+            time_backlog(app, worker, "scorer", list(islice(messages, 51 * 20_000)))
+            found.append(resident(worker))
+    return "a worker, at each 20,000 runs of 50 events that end", ", ".join(found)
 
 
 def many_events():
@@ -84,8 +88,12 @@ def many_events():
             runner.feed(list(islice(records, 10_000)))
             runner.cut()
         found.append(megabytes(psutil.Process()))
-    yield "the scorer's stage and its input, with 100 runs, at each 10 million events", ", ".join(found), ""
+    return "the scorer's stage and its input, with 100 runs, at each 10 million events", ", ".join(found)
+
+
+def resident(worker):
+    return megabytes(psutil.Process(worker.popen.pid), *worker.children())
 
 
 def megabytes(*processes):
-    return f"{sum(process.memory_info().rss for process in processes) / 1e6:.0f}"
+    return f"{sum(process.memory_info().rss for process in processes) / 1e6:,.0f}"

@@ -64,32 +64,30 @@ def deployment(address, config=""):
 
 
 def time_agent(address, contender, workload, *options):
-    """From the moment that the whole backlog becomes visible to a warmed-up contender, to its last commit."""
+    """A new contender's speed on a workload, once it has warmed up on the start of it."""
     messages, config, agent = workload
     with deployment(address, config) as app:
-        settings = app.settings
-        prepare(settings, [agent])
-        topic = settings.topic(source_of(settings, agent))
+        prepare(app.settings, [agent])
         process = app.start(agent, *options, command=COMMANDS[contender])
-        with app.admin() as admin:
-
-            def wait_for_commits(ends):
-                group, deadline = group_of(settings, agent), time.monotonic() + 600
-                while any(
-                    lag.committed_offsets(admin, group, topic).get(n, 0) < end for n, end in ends.items()
-                ):
-                    assert process.popen.poll() is None and time.monotonic() < deadline, process.log
-                    time.sleep(0.03)
-
-            wait_for_commits(load(settings, topic, messages[:WARM_UP]))
-            time.sleep(3 if options else 0)  # Further processes may still be joining.
-            ends = load(settings, topic, messages[WARM_UP:])
-            started, cpu_before = time.perf_counter(), cpu_seconds(process)
-            wait_for_commits(ends)
-            seconds, cpu = time.perf_counter() - started, cpu_seconds(process) - cpu_before
-        timed = len(messages) - WARM_UP
+        time_backlog(app, process, agent, messages[:WARM_UP])
+        time.sleep(3 if options else 0)  # Further processes may still be joining.
+        rate, cpu_us = time_backlog(app, process, agent, messages[WARM_UP:])
         output = "scores" if agent == "scorer" else "labels"
-        return Timing(timed / seconds, cpu / timed * 1e6, digest(settings, output, len(messages)))
+        return Timing(rate, cpu_us, digest(app.settings, output, len(messages)))
+
+
+def time_backlog(app, process, agent, messages):
+    """Records a second and CPU µs a record, from when they all become visible to the last commit."""
+    settings = app.settings
+    group, topic = group_of(settings, agent), settings.topic(source_of(settings, agent))
+    with app.admin() as admin:
+        ends = load(settings, topic, messages)
+        started, cpu_before = time.perf_counter(), cpu_seconds(process)
+        while any(lag.committed_offsets(admin, group, topic).get(n, 0) < end for n, end in ends.items()):
+            assert process.popen.poll() is None and time.perf_counter() < started + 600, process.log
+            time.sleep(0.03)
+        seconds, cpu = time.perf_counter() - started, cpu_seconds(process) - cpu_before
+    return len(messages) / seconds, cpu / len(messages) * 1e6
 
 
 def load(settings, topic, messages):
