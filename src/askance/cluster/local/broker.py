@@ -42,7 +42,9 @@ _WHILE_PARENT_LIVES = ["sh", "-c", 'exec 3<&0; (read _ <&3; kill 0) & exec "$@"'
 
 
 def free_port() -> int:
-    with socket.create_server((HOST, 0)) as server:
+    """A port that the system will offer nobody else for a minute, since Kafka takes seconds to bind it."""
+    with socket.create_server((HOST, 0)) as server, socket.create_connection(server.getsockname()):
+        server.accept()[0].close()  # Whoever closes first is left in TIME_WAIT, which holds the port.
         return int(server.getsockname()[1])
 
 
