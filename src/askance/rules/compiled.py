@@ -75,10 +75,11 @@ class CompiledRule:
         from_group = bool(text_group(self.rule.output or {}))
 
         def items(_record: object, text: str) -> list[Output]:
-            matches = find(text, None, None, False, False, False, budget.seconds)
-            found = [fill(match) | added for match in islice(matches, MAX_ITEMS + 1)]
-            if len(found) > MAX_ITEMS:
+            # All are found first, since the pattern's time runs on through whatever is done between two.
+            matches = list(islice(find(text, None, None, False, False, False, budget.seconds), MAX_ITEMS + 1))
+            if len(matches) > MAX_ITEMS:
                 raise ValueError(f"it matches more than {MAX_ITEMS:,} times")
+            found = [fill(match) | added for match in matches]
             return [item for item in found if item["text"]] if from_group else found
 
         return items if self.list_name else lambda _record, _text: None
