@@ -46,12 +46,8 @@ class Findings(NamedTuple):
     """Whether differences were left out because the run outlasted the healthy ones."""
 
 
-def find_causes(healthy: Spread, tested: Spread, tuning: Tuning, comparisons: int = 1) -> list[Cause]:
-    """Strongest first. Empty if the runs are like the healthy ones, or if too few of those are known."""
-    return examine(healthy, tested, tuning, comparisons).causes
-
-
 def examine(healthy: Spread, tested: Spread, tuning: Tuning, comparisons: int = 1) -> Findings:
+    """Causes come strongest first. There are none if the runs are like the healthy ones, or those too few."""
     if healthy.runs < LEAST_HEALTHY_RUNS:
         return Findings([], False)
     found = find_differences(healthy, tested, comparisons)

@@ -7,7 +7,7 @@ from askance.scoring.change.chart import Look
 from askance.scoring.change.episodes import Episode
 from askance.scoring.change.subject import Aspect, Subject
 from askance.scoring.change.wording import account_of, figure
-from askance.scoring.comparison.causes import LEAST_HEALTHY_RUNS, find_causes
+from askance.scoring.comparison.causes import LEAST_HEALTHY_RUNS, examine
 from askance.scoring.comparison.spread import Spread
 from askance.settings.scoring import AlertKind
 from askance.stages.scorer.records import Alert, Status
@@ -79,7 +79,7 @@ class Alarm:
 
     def _judge_whole_run(self) -> None:
         self._state.watch.settle(self._known)
-        if causes := find_causes(self._healthy, Spread.of(self._state.watch), self._setup.tuning):
+        if causes := examine(self._healthy, Spread.of(self._state.watch), self._setup.tuning).causes:
             cause, more = causes[0], len(causes) - 1
             names = (cause.aspect, cause.pattern, cause.property, cause.value, cause.previous)
             reason = cause.reason + (f" (and {more} more, which `askance compare` lists)" if more else "")
