@@ -77,6 +77,27 @@ def test_the_journal_levels_off_and_reuses_its_keys():
     assert len(keys) < 40
 
 
+def test_a_task_that_is_behind_puts_snapshots_off_until_it_has_caught_up():
+    def journal_and_snapshots_written(task, catches_up):
+        weights, written = [], 0
+        for checkpoint in range(120):
+            if catches_up:
+                task.idle(0)
+            task.feed([event for run in range(10) for event in village(3, checkpoint, f"v{run}")])
+            sizes = {key: len(row) for key, row in task.stored().items()}
+            snapshots = sum(size for key, size in sizes.items() if key.startswith(b"run"))
+            weights.append((sum(sizes.values()) - snapshots) / (snapshots or 1))
+            written += sum(key.startswith(b"/run") for key in task.last_cut.rows)
+        return max(weights[60:]), written
+
+    task = Task([]).feed([event for run in range(10) for event in village(1000, sim=f"v{run}")])
+    with small_journal(0), patch.object(store, "BEHIND_BYTES", 10_000):
+        weight_behind, written_behind = journal_and_snapshots_written(task, catches_up=False)
+        weight_after, written_after = journal_and_snapshots_written(task, catches_up=True)
+    assert weight_after < 0.4 < weight_behind < 1.2
+    assert written_behind < 0.7 * written_after
+
+
 def test_a_trickle_keeps_few_pages():
     task = Task([])
     with patch.object(store, "MAX_PAGES", 8):

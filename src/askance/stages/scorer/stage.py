@@ -69,6 +69,7 @@ class Scorer(Stage):
             self._end(run, finished=True)
 
     def on_idle(self, now_ms: int) -> None:
+        self._store.note_caught_up()
         self._unseen.log()
         self._silences.beat(now_ms, self._runs.values())
         scoring = self._settings.scoring
@@ -81,9 +82,6 @@ class Scorer(Stage):
             elif not (run.state.stalled or stalls_are_muted) and is_stalled(run, scoring.stall_after_seconds):
                 run.state.position = self._journal.add(run.state.sim, now_ms)
                 run.alarm.stall(now_ms, seconds)
-
-    def identity(self) -> dict[str, object]:
-        return self._settings.events.identity() | self._settings.scoring.identity()
 
     def changed_rows(self) -> RowChanges:
         self._note_crowding()

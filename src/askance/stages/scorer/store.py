@@ -26,6 +26,10 @@ FREE_JOURNAL_BYTES = 16_000_000
 """Over all partitions. This much replays in about a second, however little the snapshots weigh."""
 JOURNAL_OF_SNAPSHOTS = 0.2
 """A journal of this weight replays in about the time that the snapshots take to load."""
+JOURNAL_OF_SNAPSHOTS_WHEN_BEHIND = 0.6
+"""A task that cannot keep up spends less on snapshots, at the price of a longer restore."""
+BEHIND_BYTES = 1_000_000
+"""A task is behind once it has written this much journal without its input running dry."""
 MAX_PAGES = 4_096
 LEAST_SNAPSHOT_BYTES = 256_000
 """What a checkpoint may always spend on snapshots. A large page allows enough to catch up with it."""
@@ -51,6 +55,7 @@ class Store:
         self._pages: deque[_Kept] = deque()
         self._free_slots: list[int] = []
         self._journal_bytes = 0
+        self._bytes_since_caught_up = 0
         self._snapshot_sizes: dict[str, int] = {}
         self._snapshot_bytes = 0
         self._unsaved: OrderedDict[str, int] = OrderedDict()
@@ -84,6 +89,9 @@ class Store:
             else:
                 self._unsaved.pop(sim, None)
 
+    def note_caught_up(self) -> None:
+        self._bytes_since_caught_up = 0
+
     def save(self, page: Page, sims: list[str], runs: Mapping[str, Run]) -> RowChanges:
         """The rows to change for a new page, at whose end the task has these runs."""
         self.note(page, sims, runs)
@@ -93,6 +101,7 @@ class Store:
                 changes[SNAPSHOT + sim.encode()] = None
                 self._snapshot_bytes -= self._snapshot_sizes.pop(sim)
         encoded = encode(page)
+        self._bytes_since_caught_up += len(encoded)
         self._snapshot_oldest(runs, len(encoded), changes)
         self._drop_passed_pages(changes)
         if self._unsaved:
@@ -104,8 +113,10 @@ class Store:
         return changes
 
     def _snapshot_oldest(self, runs: Mapping[str, Run], page_bytes: int, changes: RowChanges) -> None:
-        allowed = max(FREE_JOURNAL_BYTES / self._partitions, JOURNAL_OF_SNAPSHOTS * self._snapshot_bytes)
-        budget = max(LEAST_SNAPSHOT_BYTES, 1.5 * page_bytes / JOURNAL_OF_SNAPSHOTS)
+        is_behind = self._bytes_since_caught_up > BEHIND_BYTES
+        weight = JOURNAL_OF_SNAPSHOTS_WHEN_BEHIND if is_behind else JOURNAL_OF_SNAPSHOTS
+        allowed = max(FREE_JOURNAL_BYTES / self._partitions, weight * self._snapshot_bytes)
+        budget = max(LEAST_SNAPSHOT_BYTES, 1.5 * page_bytes / weight)
         while budget > 0 and self._unsaved:
             if self._journal_bytes + page_bytes <= allowed and len(self._pages) < MAX_PAGES:
                 return
