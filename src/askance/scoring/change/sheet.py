@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any, Final
 
 import msgspec
-from cramjam import zstd
+from cramjam import snappy
 
 from askance.scoring.categories import Properties, shared
 from askance.scoring.change.chart import STEP_EVENTS, Look
@@ -54,11 +54,15 @@ class Sheet:
     def open(self) -> Gauges:
         gauges = self.gauges
         if isinstance(gauges, bytes):
-            gauges = GAUGES.load(msgspec.msgpack.decode(zstd.decompress(gauges))) if gauges else Gauges()
-            self.gauges = gauges
+            gauges = self.gauges = _unfolded(gauges) if gauges else Gauges()
         return gauges
 
     def fold(self) -> None:
         """Keep the gauges in a tenth of the memory, until they are next opened."""
         if isinstance(self.gauges, Gauges):
-            self.gauges = bytes(zstd.compress(encode(GAUGES.fold(self.gauges)), level=1))
+            # At this size, zstd saves another tenth and takes five times as long.
+            self.gauges = bytes(snappy.compress_raw(encode(GAUGES.fold(self.gauges))))
+
+
+def _unfolded(folded: bytes) -> Gauges:
+    return GAUGES.load(msgspec.msgpack.decode(snappy.decompress_raw(folded)))
