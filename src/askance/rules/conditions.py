@@ -2,8 +2,11 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 from unicodedata import normalize
+
+import msgspec
 
 from askance.rules.errors import RuleError, unknown
 from askance.rules.fields import as_number, as_text, getter, is_finite_number
@@ -135,6 +138,7 @@ def _one_of(path: str, values: Sequence[object]) -> Test:
     booleans = {as_text(value) for value in values if isinstance(value, bool)}
     numbers = {value for value in values if is_finite_number(value)}
     only_texts = not booleans and not numbers
+    spelled = {_spelled(text) for text in texts}
 
     def equal(value: object) -> bool:
         if only_texts and type(value) is str:
@@ -143,9 +147,19 @@ def _one_of(path: str, values: Sequence[object]) -> Test:
             return value in numbers
         if (text := as_text(value)) is None:
             return isinstance(value, list) and any(map(equal, value))
+        if not isinstance(value, str) and (isinstance(value, bool), value) in spelled:
+            return True
         return text in texts or text.lower() in booleans or (bool(numbers) and as_number(value) in numbers)
 
     return equal
+
+
+def _spelled(text: str) -> tuple[bool, float] | None:
+    """The number or boolean that a table's cell with this text becomes. The flag tells true from 1."""
+    with suppress(ValueError):
+        value: float = msgspec.json.decode(text.lower(), type=bool | int | float)
+        return isinstance(value, bool), value
+    return None
 
 
 def all_of(tests: Sequence[Test]) -> Test:
