@@ -8,6 +8,7 @@ from importlib import import_module
 SECTIONS = {
     "scorer": "agents:scorer",
     "labeller": "agents:labeller",
+    "others": "agents:others",
     "shapes": "agents:shapes",
     "live": "live:main",
     "commands": "commands:main",

@@ -44,23 +44,32 @@ def race(workload, contenders):
     )
 
 
+def others():
+    """The two agents that have no peer."""
+    rekeying = workloads.envelope(SIZE, "events.repartition = true")._replace(agent="rekeyer")
+    cases = {"rekeyer": (rekeying,)} | {
+        f"ranker, {size:,} examples": (workloads.banking(size, "ranker"),) for size in (10_000, 100_000)
+    }
+    timings = take_turns(cases)
+    table(
+        ["", "records/s", "range", "CPU µs a record"], ([name, *figures(timings[name])] for name in timings)
+    )
+
+
 def shapes():
     """Inputs and settings that strain the scorer, against the usual ones."""
     usual = workloads.envelope(SIZE)
-    cases = {
-        "usual": (usual,),
-        "wyscout, through its field mapping": (workloads.wyscout(SIZE),),
-        "5 events a window": (usual._replace(config="scoring.window_events = 5"),),
-        "10,000 runs, of 30 events each": (workloads.envelope(SIZE, runs=10_000),),
-        "400 patterns": (workloads.envelope(SIZE, patterns=400),),
-        "PMI on": (usual._replace(config="scoring.pmi_correction = true"),),
-        "two processes": (usual, "--processes", "2"),
-    }
-    timings = {name: [] for name, (workload, *_) in cases.items() if workload}
-    with local_kafka() as address:
-        for _ in range(ROUNDS):
-            for name, runs in timings.items():
-                runs.append(time_agent(address, "Askance", *cases[name]))
+    timings = take_turns(
+        {
+            "usual": (usual,),
+            "wyscout, through its field mapping": (workloads.wyscout(SIZE),),
+            "5 events a window": (usual._replace(config="scoring.window_events = 5"),),
+            "10,000 runs, of 30 events each": (workloads.envelope(SIZE, runs=10_000),),
+            "400 patterns": (workloads.envelope(SIZE, patterns=400),),
+            "PMI on": (usual._replace(config="scoring.pmi_correction = true"),),
+            "two processes": (usual, "--processes", "2"),
+        }
+    )
     base = median(run.rate for run in timings["usual"])
     table(
         ["", "events/s", "range", "CPU µs an event", "of the usual rate"],
@@ -69,8 +78,18 @@ def shapes():
             for name, runs in timings.items()
         ),
     )
+
+
+def take_turns(cases):
+    """Askance's timings for each name's workload and options."""
+    timings = {name: [] for name, (workload, *_) in cases.items() if workload}
     for name in cases.keys() - timings.keys():
         print(f"Skipped for want of its data: {name}.")
+    with local_kafka() as address:
+        for _ in range(ROUNDS):
+            for name, runs in timings.items():
+                runs.append(time_agent(address, "Askance", *cases[name]))
+    return timings
 
 
 def figures(runs):

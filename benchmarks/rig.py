@@ -31,14 +31,15 @@ COMMANDS = {
     "Quix Streams": [sys.executable, "-m", "benchmarks.peers.quix"],
     "stock Faust": [sys.executable, "-m", "benchmarks.peers.stock_faust"],
 }
+ONE_FOR_EACH_INPUT = {"scorer": "scores", "labeller": "labels", "rekeyer": "events-by-sim"}
 
 
 class Timing(NamedTuple):
     rate: float
     cpu_us: float
     """For each record, in the contender's processes."""
-    digest: str
-    """Of the main output, `ts` aside."""
+    digest: str | None
+    """Of the output that has a record for each input, `ts` aside."""
 
 
 @contextmanager
@@ -72,8 +73,8 @@ def time_agent(address, contender, workload, *options):
         time_backlog(app, process, agent, messages[:WARM_UP])
         time.sleep(3 if options else 0)  # Further processes may still be joining.
         rate, cpu_us = time_backlog(app, process, agent, messages[WARM_UP:])
-        output = "scores" if agent == "scorer" else "labels"
-        return Timing(rate, cpu_us, digest(app.settings, output, len(messages)))
+        output = ONE_FOR_EACH_INPUT.get(agent)
+        return Timing(rate, cpu_us, output and digest(app.settings, output, len(messages)))
 
 
 def time_backlog(app, process, agent, messages):

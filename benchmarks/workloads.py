@@ -56,12 +56,15 @@ def wyscout(size):
     )
 
 
-def banking(size):
-    """Banking77's training questions, for 126 learned patterns."""
+def banking(size, agent="labeller"):
+    """Banking77's training questions, for 126 learned patterns. The ranker gets their answers too."""
     folder = SHARED_DATA / "rules"
     if not folder.exists():
         return None
     lines = (folder / "banking77_train.jsonl").read_bytes().splitlines()
-    questions = [(None, orjson.dumps(orjson.loads(line)["input"])) for line in lines]
     config = f"rules.file = '{folder / 'banking77_126.rules.json'}'"
-    return Workload(list(islice(cycle(questions), size)), config, "labeller")
+    if agent == "ranker":
+        config += "\nkafka.partitions = 1"
+    else:
+        lines = [orjson.dumps(orjson.loads(line)["input"]) for line in lines]
+    return Workload([(None, line) for line in islice(cycle(lines), size)], config, agent)
