@@ -1,12 +1,30 @@
 """What the commands that need no broker do to files, and say of them."""
 
 import codecs
+import os
+import subprocess
+from pathlib import Path
 
 import orjson
+import pytest
 
+from tests.events.helpers import invoke
 from tests.support import askance
 
 RUN = b'{"pattern": "p"}\n' * 50
+LEARN = ("learn", *(f"{number}.jsonl" for number in range(5)), "--out", "healthy.json")
+COMPARE = ("compare", "0.jsonl", "--reference", "healthy.json")
+
+
+@pytest.fixture
+def project(tmp_path, monkeypatch):
+    """The current directory, with five healthy runs, their reference, a rule file and an example."""
+    monkeypatch.chdir(tmp_path)
+    for number in range(5):
+        Path(f"{number}.jsonl").write_bytes(RUN)
+    Path("rules.toml").write_text('rule = [{ id = "süd", label = "a" }]', "utf-8")
+    Path("examples.csv").write_text("pattern,label\np,a\n")
+    assert invoke(*LEARN).exit_code == 0
 
 
 def test_learn_replaces_a_reference_and_no_other_file(tmp_path):
@@ -32,3 +50,38 @@ def test_compare_counts_bad_lines_whatever_its_verdict(tmp_path):
     done = askance("compare", "new.jsonl", "--reference", "healthy.json", cwd=tmp_path)
     assert done.returncode == 3
     assert "skipped 150 bad records" in done.stderr
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+@pytest.mark.parametrize("command", [COMPARE, LEARN, ("init", "0.jsonl", "--out", "-")])
+def test_a_full_disk_is_no_verdict(project, command):
+    with Path("/dev/full").open("w") as full:
+        done = askance(*command, capture_output=False, stdout=full, stderr=subprocess.PIPE)
+    assert done.returncode == 2
+    assert done.stderr == "askance: Cannot write the output: No space left on device\n"
+
+
+@pytest.mark.parametrize(
+    ("events", "options", "code"), [(RUN, [], 0), (RUN * 9, ["--json"], 1), (b"{}\n", [], 3)], ids=range(3)
+)
+def test_the_verdict_stands_when_nobody_reads_it(project, events, options, code):
+    Path("0.jsonl").write_bytes(events)
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = askance(*COMPARE, *options, capture_output=False, stdout=writer, stderr=writer)
+    os.close(writer)
+    assert done.returncode == code
+
+
+def test_closed_streams_are_empty(project):
+    done = askance("replay", "-", preexec_fn=lambda: os.closerange(0, 2))
+    assert done.returncode == 0
+    assert done.stderr.startswith("0 events")
+
+
+def test_text_that_the_output_cannot_encode_is_escaped(project):
+    done = askance(
+        "rules", "rank", "rules.toml", "examples.csv", env=os.environ | {"PYTHONIOENCODING": "ascii"}
+    )
+    assert done.returncode == 0
+    assert r"s\xfcd" in done.stdout

@@ -21,6 +21,7 @@ from askance.cli.commands.status import status
 from askance.cli.commands.tail import tail
 from askance.cli.commands.topics import topics
 from askance.cli.commands.worker import worker
+from askance.cli.streams import guard_streams
 from askance.errors import AskanceError
 from askance.memory import collect_seldom
 
@@ -53,6 +54,7 @@ def build_app() -> typer.Typer:
 def main() -> None:
     logging.getLogger().addHandler(logging.NullHandler())  # The Kafka clients' retries are not news.
     collect_seldom()
+    guard_streams()
     try:
         build_app()(prog_name="askance")
     except AskanceError as error:

@@ -1,14 +1,13 @@
 """Prints records as they come: a table on a terminal, and JSON Lines anywhere else."""
 
 import json
-import os
 import re
 import sys
 from collections.abc import Callable, Sequence
 
 import msgspec
 
-from askance.errors import AskanceError
+from askance.cli.streams import stop_if_unread
 
 Print = Callable[[Sequence[bytes]], None]
 
@@ -31,7 +30,7 @@ def printer(output: str) -> Print:
 
 def print_json(value: object) -> None:
     """A command's one result, for `--json`: in ASCII, so that it is inert on a terminal too."""
-    _print_lines([json.dumps(msgspec.to_builtins(value), separators=(",", ":")).encode()])
+    print(json.dumps(msgspec.json.decode(msgspec.json.encode(value)), separators=(",", ":")))
 
 
 def _print_lines(records: Sequence[bytes]) -> None:
@@ -41,14 +40,9 @@ def _print_lines(records: Sequence[bytes]) -> None:
     controls = len(lines) - len(lines.translate(None, _C0_AND_DEL))
     if controls >= len(records) or b"\xc2" in lines:
         lines = b"\n".join([_RAW_CONTROLS.sub(_escape, record) for record in records])
-    try:
-        sys.stdout.buffer.write(lines + b"\n")
-        sys.stdout.buffer.flush()
-    except OSError as error:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes again at exit.
-        if isinstance(error, BrokenPipeError):
-            raise SystemExit(0) from None
-        raise AskanceError(f"Cannot write the output: {error.strerror}") from None
+    sys.stdout.buffer.write(lines + b"\n")
+    sys.stdout.buffer.flush()
+    stop_if_unread()
 
 
 def _escape(control: re.Match[bytes]) -> bytes:

@@ -25,9 +25,8 @@ def compare(
     """Say how finished runs differ from healthy ones. Exits 0 if the same, 1 if not, 3 if it cannot tell."""
     from tempfile import TemporaryFile
 
-    import msgspec
-
     from askance.cli.comparison import as_text, write_html
+    from askance.cli.printing import print_json
     from askance.cli.reading import Reading
     from askance.cli.recording import record_files
     from askance.settings import load_settings
@@ -45,6 +44,9 @@ def compare(
         comparison = compare_runs(recordings, edition, settings)
         if html:
             write_html(comparison, html)
-        print(msgspec.json.encode(comparison).decode() if json else as_text(comparison))
+        if json:
+            print_json(comparison)
+        else:
+            print(as_text(comparison))
         if comparison.verdict in EXIT_CODES:
             raise typer.Exit(EXIT_CODES[comparison.verdict])
