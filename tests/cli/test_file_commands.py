@@ -8,6 +8,7 @@ from pathlib import Path
 import orjson
 import pytest
 
+from askance.errors import AskanceError
 from tests.events.helpers import invoke
 from tests.support import askance
 
@@ -85,3 +86,28 @@ def test_text_that_the_output_cannot_encode_is_escaped(project):
     )
     assert done.returncode == 0
     assert r"s\xfcd" in done.stdout
+
+
+@pytest.mark.parametrize("command", [LEARN[:-1], (*COMPARE, "--html")])
+@pytest.mark.parametrize(
+    ("out", "expected"),
+    [("-", "cannot print"), (".", "is a folder"), ("pipe", "no ordinary file"), ("1.jsonl/a", "no folder 1")],
+)
+def test_an_output_must_be_an_ordinary_file(project, command, out, expected):
+    os.mkfifo("pipe")
+    with pytest.raises(AskanceError, match=expected):
+        invoke(*command, out)
+    assert Path("pipe").is_fifo()
+
+
+@pytest.mark.skipif(os.geteuid() == 0, reason="root may write to any file")
+def test_a_read_only_reference_stays(project):
+    Path("healthy.json").chmod(0o444)
+    with pytest.raises(AskanceError, match="read-only"):
+        invoke(*LEARN)
+
+
+def test_learn_writes_through_a_link(project):
+    Path("link.json").symlink_to("healthy.json")
+    invoke("learn", "0.jsonl", "--out", "link.json")
+    assert orjson.loads(Path("healthy.json").read_bytes())["runs"] == 1

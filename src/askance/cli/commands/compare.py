@@ -26,6 +26,7 @@ def compare(
     from tempfile import TemporaryFile
 
     from askance.cli.comparison import as_text, write_html
+    from askance.cli.overwriting import check_replaceable
     from askance.cli.printing import print_json
     from askance.cli.reading import Reading
     from askance.cli.recording import record_files
@@ -34,6 +35,8 @@ def compare(
     from askance.stages.scorer.reference import load_reference
     from askance.stages.scorer.verdicts import compare_runs
 
+    if html:
+        check_replaceable(html, "--html", "HTML page", rb"(?i)^<!doctype html")
     settings = load_settings(config)
     if (reference := reference or settings.scoring.reference) is None:
         raise AskanceError("Give --reference, or set scoring.reference. `askance learn` makes one.")

@@ -46,5 +46,5 @@ def learn(
         if sim:
             recordings.keep_only(sim)
         reference = learn_reference(recordings, settings)
-        write_reference(reference, out)
+        write_reference(reference, out.resolve() if out.is_symlink() else out)
         print(describe(reference))

@@ -6,7 +6,6 @@ from pathlib import Path
 from string import Template
 
 from askance.cli.comparison.text import heading
-from askance.cli.overwriting import check_replaceable
 from askance.errors import AskanceError
 from askance.scoring.comparison.causes import Cause
 from askance.stages.scorer.verdicts import Comparison, Verdict
@@ -27,7 +26,6 @@ def write_html(comparison: Comparison, path: Path) -> None:
     page = Template(files(__package__).joinpath("page.html").read_text("utf-8")).substitute(
         verdict=comparison.verdict, summary=escape(comparison.summary), sections="\n".join(sections)
     )
-    check_replaceable(path, "--html", "HTML page", rb"(?i)^<!doctype html")
     try:
         path.write_text(page, "utf-8")
     except OSError as error:
