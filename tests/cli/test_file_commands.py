@@ -111,3 +111,13 @@ def test_learn_writes_through_a_link(project):
     Path("link.json").symlink_to("healthy.json")
     invoke("learn", "0.jsonl", "--out", "link.json")
     assert orjson.loads(Path("healthy.json").read_bytes())["runs"] == 1
+
+
+@pytest.mark.parametrize("command", [LEARN, COMPARE])
+@pytest.mark.parametrize(
+    ("extra", "expected"), [("crashed.jsonl", "no events in crashed.jsonl"), ("./0.jsonl", "given twice")]
+)
+def test_each_file_must_add_runs_of_its_own(project, command, extra, expected):
+    Path("crashed.jsonl").touch()
+    with pytest.raises(AskanceError, match=expected):
+        invoke(*command, extra)
