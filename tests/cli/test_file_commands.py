@@ -121,3 +121,17 @@ def test_each_file_must_add_runs_of_its_own(project, command, extra, expected):
     Path("crashed.jsonl").touch()
     with pytest.raises(AskanceError, match=expected):
         invoke(*command, extra)
+
+
+@pytest.mark.parametrize(
+    ("command", "expected"),
+    [
+        ("rules apply 0.jsonl rules.toml", "rule file comes first"),
+        ("rules rank examples.csv rules.toml", "rule file comes first"),
+        ("rules apply rules.toml rules.toml", "it is TOML"),
+        ("replay rules.toml", "it is TOML"),
+    ],
+)
+def test_a_file_in_the_wrong_place_is_explained(project, command, expected):
+    with pytest.raises(AskanceError, match=expected):
+        invoke(*command.split())

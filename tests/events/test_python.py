@@ -108,6 +108,8 @@ def test_ticks_close_windows_while_nothing_happens():
         (lambda: Monitor(config={}).scores, "does not keep scores"),
         (lambda: Monitor(config={}, keep=["score"]), "no output 'score'"),
         (lambda: Monitor(config={"events": {"pattern": "type"}}).emit("a"), "Pass your own events to send"),
+        (lambda: Monitor(config={}, keep="scores"), "keep takes a list"),
+        (lambda: Monitor({"scoring": {"window_ticks": 1}}), "Pass the config as config="),
         (lambda: Emitter(config={}).emit("a"), "inside its `with` block"),
     ],
 )

@@ -46,6 +46,7 @@ def test_other_peoples_variables_are_not_mistakes(load):
             "kafka.bootstrap_server: no such setting; did you mean kafka.bootstrap_servers?",
         ),
         ("window_ticks = 5", {}, "did you mean scoring.window_ticks?"),
+        ("scoring.window = 5", {}, "did you mean scoring.window_events or scoring.window_ticks?"),
         ("[scorring]", {}, "did you mean scoring?"),
         ("topics.score = 'x'", {}, "did you mean topics.scores?"),
         ("", {"ASKANCE_KAFKA__PARTITION": "2"}, "ASKANCE_KAFKA__PARTITION: kafka.partition: no such"),

@@ -43,6 +43,8 @@ class Monitor(EventSink):
     ) -> None:
         super().__init__(sim, config)
         self.settings = with_reference(self.settings, reference)
+        if isinstance(keep, str):
+            raise AskanceError(f"keep takes a list: keep=[{keep!r}]")
         self._kept: dict[Role, list[dict[str, Any]]] = {output: [] for output in keep}
         if unknown := self._kept.keys() - set(OUTPUTS):
             raise AskanceError(f"keep: there is no output {min(unknown)!r}; choose from {', '.join(OUTPUTS)}")

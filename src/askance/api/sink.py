@@ -22,6 +22,8 @@ class EventSink(ABC):
     """Takes the events of a run. A bad event raises `BadRecord` at once, and harms nothing."""
 
     def __init__(self, sim: str | int | None, config: Config) -> None:
+        if isinstance(sim, Mapping | Settings):
+            raise AskanceError("The first argument names the run. Pass the config as config=…")
         self.settings = _settings(config)
         self.sim = f"run-{secrets.token_hex(4)}" if sim is None else str(sim)
         values.name(self.sim, "sim")

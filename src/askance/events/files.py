@@ -101,6 +101,8 @@ def _parse(
         return json_files.read_documents(chunks)
     if is_named_json or _OBJECT.match(head) or (has_json_line and not is_named_table):
         return json_files.read_lines(chunks, reject)
+    if name.endswith(".toml"):
+        raise AskanceError("it is TOML, as a config or a rule file is. Records are JSON Lines, JSON or CSV")
     return tables.read_table(chunks, reject, fields)
 
 

@@ -29,6 +29,8 @@ def suggestion(keys: tuple[str, ...]) -> str:
     """The setting that was probably meant: a near spelling, or the same name in another table."""
     known = [*_names(Settings), *(("topics", role) for role in ROLES)]
     neighbours = [name for name in known if name[:-1] == keys[:-1]]
+    if longer := [name for name in neighbours if name[-1].startswith(f"{keys[-1]}_")]:
+        return f"; did you mean {' or '.join(map('.'.join, longer))}?"
     for names in neighbours, known:
         spelled = {spelling: name for name in names for spelling in (name[-1], "_".join(name))}
         if close := get_close_matches(keys[-1].lower(), spelled, 1, 0.7):

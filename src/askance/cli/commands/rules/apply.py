@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from askance.cli.commands.rules.options import RuleFile
+from askance.cli.commands.rules.options import RuleFile, check_order
 from askance.cli.options import Config
 
 
@@ -22,4 +22,5 @@ def apply(
     from askance.settings import load_settings
     from askance.stages.rulebook import read_rule_file
 
+    check_order(rule_file, file)
     apply_to_file(read_rule_file(load_settings(config).rules, rule_file), file, explain)

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from askance.cli.commands.rules.options import RuleFile
+from askance.cli.commands.rules.options import RuleFile, check_order
 from askance.cli.options import AsJson, Config
 
 
@@ -26,5 +26,6 @@ def rank(
     from askance.settings import load_settings
     from askance.stages.rulebook import read_rule_file
 
+    check_order(rule_file, examples)
     rules = read_rule_file(load_settings(config).rules, rule_file)
     rank_on_file(rules, examples, mode or rules.task.mode, as_json)
