@@ -158,3 +158,12 @@ def test_a_topic_is_re_keyed_only_if_it_needs_to_be(app, key, repartition):
     assert (config["events"]["sim"], config["events"].get("repartition")) == ("replication", repartition)
     assert (config["events"]["tick"], config["events"]["case"]) == ("minute", "order")
     assert ("window_events" if repartition else "window_ticks") in config["scoring"]
+
+
+@pytest.mark.parametrize("clock", [int, lambda n: (datetime(2025, 1, 1) + timedelta(minutes=n)).isoformat()])
+def test_one_bad_cell_does_not_cost_the_clock(tmp_path, clock):
+    log = [{"time": clock(n), "event": "ab"[n % 2]} for n in range(300)]
+    clean = proposed(write_lines(tmp_path / "clean.jsonl", log))
+    log[2]["time"] = "n/a"
+    assert proposed(write_lines(tmp_path / "dirty.jsonl", log)) == clean
+    assert clean["events"]["tick"] == "time"

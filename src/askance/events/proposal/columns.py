@@ -84,6 +84,15 @@ class Column:
                 return [seconds.get(cell) for cell in self.cells]
         return None
 
+    def without_strays(self) -> "Column":
+        """If it is mostly numbers, or mostly ISO times, the same with the other cells absent."""
+        numbers = {value for value in self.counts if type(value) in (int, float)}
+        times = {value for value in self.counts if type(value) is str and _ISO_DATE.match(value)}
+        for kept in numbers, times:
+            if len(self.values) / 2 < sum(self.counts[value] for value in kept) < len(self.values):
+                return Column(self.steps, [cell if cell in kept else None for cell in self.cells])
+        return self
+
     @cached_property
     def is_open_ended(self) -> bool:
         """Whether new values still keep coming late in the sample, as identifiers and free text do."""

@@ -112,7 +112,8 @@ class _Proposer:
 
     def _take(self, column: Column | None, choice: Choice) -> Column | None:
         self._add(choice)
-        self._unused = [other for other in self._unused if other is not column]
+        if column:
+            self._unused = [other for other in self._unused if other.steps != column.steps]
         return column
 
     def _take_pattern(self, fields: list[Column], choice: Choice) -> list[Column]:

@@ -29,7 +29,7 @@ def find_sim(columns: Sequence[Column]) -> tuple[Column | None, Choice]:
     for clock in _clocks(columns):
         restarts = _restarts(clock.times or clock.cells)
         for column in sorted(candidates, key=lambda column: column.distinct):
-            if column is not clock and restarts and restarts == _changes(column.cells):
+            if column.steps != clock.steps and restarts and restarts == _changes(column.cells):
                 return column, Choice("sim", column.path, f"{clock.path} restarts when it changes", True)
     return None, Choice("sim", {"value": "all"}, "no field names a run, so all events are one", True)
 
@@ -77,6 +77,8 @@ def _often_falls_back(runs: list[list[Any]]) -> bool:
 
 def _clocks(columns: Sequence[Column]) -> list[Column]:
     """What could be a clock. Simulation time comes before a date, which may be the wall clock's."""
+    # The odd "n/a" in a clock makes a bad line, which is no reason to do without the clock.
+    columns = [c.without_strays() if c.is_named(STEP_WORDS | TIME_WORDS) else c for c in columns]
     clocks = [
         column
         for column in columns
