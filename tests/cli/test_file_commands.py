@@ -135,3 +135,8 @@ def test_each_file_must_add_runs_of_its_own(project, command, extra, expected):
 def test_a_file_in_the_wrong_place_is_explained(project, command, expected):
     with pytest.raises(AskanceError, match=expected):
         invoke(*command.split())
+
+
+def test_no_alerts_is_not_passed_off_as_health_without_a_reference(project):
+    assert "first 3,000 events are taken as healthy" in invoke("replay", "0.jsonl").stderr
+    assert "as healthy" not in invoke("replay", "0.jsonl", "--reference", "healthy.json").stderr

@@ -7,6 +7,7 @@ from collections import Counter
 import msgspec
 
 from askance.cli.terminal import plain
+from askance.scoring.change.watch import LEARNING_EVENTS
 from askance.settings.kafka import Role
 from askance.stages.runner import Cut
 
@@ -48,7 +49,7 @@ class Summary:
         self._alerts.update(alert.kind for alert in alerts if alert.state == "open")
         self._caps_reached += cut.caps_reached
 
-    def print(self, records: int) -> None:
+    def print(self, records: int, *, has_reference: bool) -> None:
         kinds = ", ".join(f"{count:,} {kind}" for kind, count in self._alerts.most_common())
         lines = [
             f"{_count(records - self.refused, 'event')}: "
@@ -62,6 +63,11 @@ class Summary:
             for h in self._top
         ]
         lines += [f"Reached the cap on {cap} {_count(n, 'time')}." for cap, n in self._caps_reached.items()]
+        if records > self.refused and not self._alerts and not has_reference:
+            lines.append(
+                f"With no reference, a run's first {LEARNING_EVENTS:,} events are taken as healthy. "
+                "`askance learn` makes one."
+            )
         print(*map(plain, lines), sep="\n", file=sys.stderr)
 
 

@@ -32,6 +32,6 @@ def replay(
         for cut in replay_file(scorer, file, reading):
             print_records([value for _, value in cut.outputs[show] if value])
             summary.add(cut)
-        summary.print(scorer.records)
+        summary.print(scorer.records, has_reference=settings.scoring.reference is not None)
         for finding in scorer.unseen.findings():
             complain(finding)
