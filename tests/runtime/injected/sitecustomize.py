@@ -42,17 +42,21 @@ def spoil_the_scorer():
     """Two patterns that go wrong only after the scorer has learned from them."""
     from askance.stages import scorer
 
-    class Spoilt(scorer.Scorer):
+    real = scorer.Scorer
+
+    class Spoilt:  # A compiled class cannot be extended.
         def __init__(self, settings, outbox, partitions):
-            super().__init__(settings, outbox, partitions)
-            self.spoilt_outbox = outbox
+            self.stage, self.outbox = real(settings, outbox, partitions), outbox
+
+        def __getattr__(self, name):
+            return getattr(self.stage, name)
 
         def process(self, record):
-            super().process(record)
+            self.stage.process(record)
             if b'"raises"' in (record.value or b""):
                 raise ZeroDivisionError("planted")
             if b'"swells"' in (record.value or b""):
-                self.spoilt_outbox.emit("scores", record.key, "x" * 1_100_000)
+                self.outbox.emit("scores", record.key, "x" * 1_100_000)
 
     scorer.Scorer = Spoilt
 
