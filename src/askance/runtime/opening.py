@@ -2,11 +2,10 @@
 
 from collections.abc import Mapping
 
-import msgspec
-
 from askance.cluster import changelog
 from askance.cluster.changelog import Checkpoint
 from askance.errors import AskanceError
+from askance.settings.changes import describe_changes
 from askance.stages.agents import Agent
 from askance.stages.packing import check_format
 from askance.stages.runner import Runner
@@ -55,17 +54,8 @@ def check_source(checkpoint: Checkpoint, source_id: str, topic: str, agent: str)
 
 
 def check_identity(saved: Mapping[str, object], current: Mapping[str, object], agent: str) -> None:
-    changes = [
-        f"{name} was {_json(was)} and is now {_json(current.get(name))}"
-        for name, was in saved.items()
-        if _json(was) != _json(current.get(name))
-    ]
-    if changes:
+    if changes := describe_changes(saved, current):
         raise AskanceError(
-            f"The {agent}'s state was saved under other settings: {'; '.join(changes)}. Change that back to "
+            f"The {agent}'s state was saved under other settings: {changes}. Change that back to "
             f"keep the state, or run `askance reset {agent}` or choose another app_id to start afresh."
         )
-
-
-def _json(value: object) -> str:
-    return msgspec.json.encode(value, order="sorted").decode()

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryFile
 
@@ -83,7 +84,8 @@ def write_reference(reference: Reference, path: Path) -> None:
         partial.write_bytes(encode_reference(reference))
         partial.replace(path)
     except OSError as error:
-        partial.unlink(missing_ok=True)
+        with suppress(OSError):
+            partial.unlink()
         raise AskanceError(f"Cannot write {path}: {error.strerror}.") from None
 
 

@@ -12,6 +12,7 @@ from askance.scoring.change.watch import Watch
 from askance.scoring.comparison.spread import Spread
 from askance.scoring.model import Model
 from askance.settings import Settings
+from askance.settings.changes import describe_changes
 from askance.stages.scorer.layout import MODEL, WATCH
 
 REFERENCE_FORMAT = 1
@@ -67,7 +68,11 @@ def load_reference(path: Path | None, settings: Settings) -> Edition:
         raise AskanceError(f"Cannot read the reference {path}: {error.strerror}.") from None
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:
         raise AskanceError(f"{path} is not a reference that `askance learn` made: {error}") from None
-    _check_settings(path, edition.reference.settings, meaning_of_counts(settings))
+    if changes := describe_changes(edition.reference.settings, meaning_of_counts(settings)):
+        raise AskanceError(
+            f"The reference {path} was made with other settings: {changes}. "
+            "Use the config that made it, or run `askance learn` again."
+        )
     return edition
 
 
@@ -95,20 +100,3 @@ def parse_reference(encoded: bytes) -> Edition:
 
 def _checksum(content: dict[str, Any]) -> str:
     return sha256(msgspec.json.encode(content)).hexdigest()[:16]
-
-
-def _check_settings(path: Path, then: dict[str, Any], now: dict[str, object]) -> None:
-    changes = [
-        f"{name} was {_show(then.get(name))} and is now {_show(value)}"
-        for name, value in now.items()
-        if then.get(name) != value
-    ]
-    if changes:
-        raise AskanceError(
-            f"The reference {path} was made with other settings: {'; '.join(changes)}. "
-            "Use the config that made it, or run `askance learn` again."
-        )
-
-
-def _show(value: object) -> str:
-    return msgspec.json.encode(value).decode() if value else "not set"
