@@ -42,7 +42,7 @@ def crowd():
     def rows(app, usual):
         worker = app.start("worker", "--port", 0)
         worker.wait_for_log("Running")
-        for length in range(100, 1_001, 100):
+        for length in range(100, 2_001, 100):
             rate, cpu_us = time_backlog(app, worker, "scorer", list(islice(messages, 1_000_000)))
             yield f"{length:,}", f"{rate:,.0f}", f"{cpu_us:.1f}", f"{rate / usual:.2f}", resident(worker)
 
