@@ -1,4 +1,5 @@
 import signal
+import socket
 import subprocess
 import sys
 
@@ -90,3 +91,10 @@ def test_a_cache_that_cannot_be_written_is_named(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "a file"))
     with pytest.raises(AskanceError, match=r"a file.*XDG_CACHE_HOME"):
         kafka_jars()
+
+
+def test_a_free_port_is_kept_for_a_server():
+    port = free_port()
+    with socket.socket() as other, pytest.raises(OSError, match="in use"):
+        other.bind((HOST, port))
+    socket.create_server((HOST, port)).close()

@@ -4,7 +4,7 @@ from collections import Counter
 import pytest
 
 from askance.errors import AskanceError
-from askance.rules import limits, wilson_lower_bound
+from askance.rules import compiled, limits, wilson_lower_bound
 from tests.rules.support import NAMES, TOWN, Rig, town_examples
 from tests.support import ROOT
 
@@ -107,6 +107,19 @@ def test_a_rule_that_hangs_is_named_gets_less_time_and_still_labels_what_it_can(
     for _ in range(7):
         rig.idle(1)
     assert budget.seconds == limits.LONGEST_SECONDS
+
+
+def test_a_pause_while_items_are_built_does_not_time_their_rule_out(monkeypatch):
+    def pausing_at_first(match):
+        until = time.process_time() + 1.2 * limits.LONGEST_SECONDS * (match.start() == 0)
+        while time.process_time() < until:
+            pass
+        return {"text": match[0], "start": match.start(), "end": match.end()}
+
+    monkeypatch.setattr(compiled, "compile_template", lambda *_: pausing_at_first)
+    rig = Rig("task = 'extraction'\nrule = [{ id = 'words', pattern = '[a-z]+' }]")
+    [label] = rig.label({"text": "word " * 500})
+    assert len(label["output"]["spans"]) == 500
 
 
 def test_too_many_matches_are_a_dead_letter(ample_time):
