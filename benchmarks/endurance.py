@@ -56,7 +56,7 @@ def crowd():
 
 
 def memory():
-    table(["", "resident MB"], [many_runs(), many_events()])
+    table(["", "resident MB"], [many_events(), many_runs()])  # The first weighs this very process.
 
 
 def many_runs():
